@@ -1,0 +1,194 @@
+//! Limits on time, memory and steps, and the means to watch and cancel work.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::{Limit, Stop, memory};
+
+/// How many steps pass between looks at the clock.
+const STEPS_PER_CHECK: u64 = 4096;
+
+/// What a piece of work may use. Every loop that a user's input can lengthen draws on one.
+///
+/// A *step* is roughly the work of one interpreted loop iteration or one hash lookup: tens of nanoseconds.
+/// A clone has the same deadline and monitor and counts its own steps, so each thread takes one.
+#[derive(Clone, Debug, Default)]
+pub struct Budget {
+    time: Option<(Instant, Duration)>,
+    memory: Option<usize>,
+    step_limit: Option<u64>,
+    steps: Cell<u64>,
+    next_check: Cell<u64>,
+    monitor: Monitor,
+}
+
+impl Budget {
+    /// A budget with no limit.
+    pub fn unlimited() -> Budget {
+        Budget::default()
+    }
+
+    /// A budget that also ends `limit` from now, if that is sooner than this one does.
+    pub fn with_time(&self, limit: Duration) -> Budget {
+        let mut budget = self.clone();
+        if self.time_left().is_none_or(|left| limit < left) {
+            budget.time = Some((Instant::now(), limit));
+        }
+        budget
+    }
+
+    /// A budget that also ends when the process holds `bytes` of memory.
+    ///
+    /// The total is known only where [`Metered`](crate::Metered) is the global allocator. Elsewhere the
+    /// limit applies to each large table by itself.
+    pub fn with_memory(&self, bytes: usize) -> Budget {
+        Budget { memory: Some(self.memory.map_or(bytes, |limit| limit.min(bytes))), ..self.clone() }
+    }
+
+    /// A budget that also ends after about `steps` more steps. Unlike a time limit, this ends an attempt
+    /// at the same point on every machine.
+    pub fn with_steps(&self, steps: u64) -> Budget {
+        let end = self.steps.get().saturating_add(steps);
+        let step_limit = Some(self.step_limit.map_or(end, |limit| limit.min(end)));
+        Budget { step_limit, next_check: Cell::new(0), ..self.clone() }
+    }
+
+    /// A budget whose work `monitor` watches and can cancel.
+    pub fn with_monitor(&self, monitor: &Monitor) -> Budget {
+        Budget { monitor: monitor.clone(), ..self.clone() }
+    }
+
+    /// Counts one step.
+    #[inline]
+    pub fn tick(&self) -> Result<(), Stop> {
+        self.spend(1)
+    }
+
+    /// Counts `steps` steps, and looks at the limits if it is time to.
+    #[inline]
+    pub fn spend(&self, steps: u64) -> Result<(), Stop> {
+        let total = self.steps.get().saturating_add(steps);
+        self.steps.set(total);
+        if total < self.next_check.get() { Ok(()) } else { self.check() }
+    }
+
+    /// Looks at the limits now.
+    #[cold]
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.monitor.0.cancelled.load(Relaxed) {
+            return Err(Limit::Cancelled.into());
+        }
+        if let Some((start, limit)) = self.time
+            && start.elapsed() >= limit
+        {
+            return Err(Limit::Time(limit).into());
+        }
+        if self.step_limit.is_some_and(|limit| self.steps.get() > limit) {
+            return Err(Limit::Steps.into());
+        }
+        self.reserve(0)?;
+        self.next_check.set(self.steps.get().saturating_add(STEPS_PER_CHECK));
+        Ok(())
+    }
+
+    /// Fails unless `bytes` more fit in the memory limit. Call it before any large allocation.
+    pub fn reserve(&self, bytes: usize) -> Result<(), Stop> {
+        // No machine has this much, and asking the allocator for it would abort the process.
+        const IMPOSSIBLE: usize = (isize::MAX as usize) >> (usize::BITS / 64 * 23);
+        let limit = self.memory.map_or(IMPOSSIBLE, |limit| limit.min(IMPOSSIBLE));
+        if memory::in_use().saturating_add(bytes) > limit { Err(Limit::Memory(limit).into()) } else { Ok(()) }
+    }
+
+    /// The time until the deadline, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.time.map(|(start, limit)| limit.saturating_sub(start.elapsed()))
+    }
+
+    /// The steps counted so far.
+    pub fn steps(&self) -> u64 {
+        self.steps.get()
+    }
+
+    /// Tells the monitor that a new stage begins: `total` of `unit` (a plural noun), if that is known.
+    pub fn begin(&self, unit: &'static str, total: Option<u64>) {
+        *self.monitor.0.stage.lock().unwrap_or_else(PoisonError::into_inner) = (unit, total);
+        self.report(0);
+    }
+
+    /// Tells the monitor how many units of the current stage are done.
+    #[inline]
+    pub fn report(&self, done: u64) {
+        self.monitor.0.done.store(done, Relaxed);
+    }
+}
+
+/// A handle by which another thread watches work and cancels it.
+#[derive(Clone, Debug, Default)]
+pub struct Monitor(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    cancelled: AtomicBool,
+    done: AtomicU64,
+    stage: Mutex<(&'static str, Option<u64>)>,
+}
+
+/// How far the current stage of some work has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What is counted, as a plural noun. It is empty before the first stage.
+    pub unit: &'static str,
+    /// How many are done.
+    pub done: u64,
+    /// How many there are, if that is known.
+    pub total: Option<u64>,
+}
+
+impl Monitor {
+    /// Makes every budget that has this monitor stop with [`Limit::Cancelled`].
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// The latest report.
+    pub fn progress(&self) -> Progress {
+        let (unit, total) = *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner);
+        Progress { unit, done: self.0.done.load(Relaxed), total }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn limit_reached(budget: &Budget) -> Limit {
+        loop {
+            if let Err(Stop::Limit(limit, _)) = budget.tick() {
+                return limit;
+            }
+        }
+    }
+
+    #[test]
+    fn each_limit_stops_an_endless_loop() {
+        let unlimited = Budget::unlimited();
+        assert_eq!(limit_reached(&unlimited.with_steps(10_000)), Limit::Steps);
+        let instant = Duration::from_millis(1);
+        assert_eq!(limit_reached(&unlimited.with_time(instant)), Limit::Time(instant));
+        let monitor = Monitor::default();
+        monitor.cancel();
+        assert_eq!(limit_reached(&unlimited.with_monitor(&monitor)), Limit::Cancelled);
+    }
+
+    #[test]
+    fn a_derived_budget_is_never_looser() {
+        let tight = Budget::unlimited().with_memory(100).with_time(Duration::from_secs(60));
+        let derived = tight.with_memory(1000).with_time(Duration::from_secs(600));
+        assert!(derived.reserve(101).is_err());
+        assert!(derived.time_left() <= Some(Duration::from_secs(60)));
+        assert!(Budget::unlimited().reserve(usize::MAX).is_err());
+    }
+}

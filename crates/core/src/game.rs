@@ -1,0 +1,101 @@
+//! The rules of a game, as the solvers see them.
+
+use std::hash::Hash;
+
+use crate::{Budget, Ending, Player, Stop, Sum};
+
+/// A two-player game of perfect information in which the players take turns.
+///
+/// Only [`moves`](Game::moves) is required. By default both players have the same moves, and whoever
+/// cannot move loses. Play that goes on for ever is a draw.
+pub trait Game {
+    /// A position, not counting whose turn it is.
+    type Position: Clone + Eq + Hash;
+
+    /// Adds every move from `position` to `options`, passing on any error that adding returns.
+    fn moves(&self, position: &Self::Position, options: &mut Options<'_, Self::Position>)
+    -> Result<(), Stop>;
+
+    /// Ends the game at `position`, whatever moves it has. In a sum, this ends the whole sum.
+    fn outcome(&self, _position: &Self::Position, _budget: &Budget) -> Result<Option<Ending>, Stop> {
+        Ok(None)
+    }
+
+    /// Whether the player who cannot move wins.
+    fn is_misere(&self) -> bool {
+        false
+    }
+
+    /// Whether the players' moves differ. If so, [`Options::player`] tells whose moves are wanted.
+    fn is_partizan(&self) -> bool {
+        false
+    }
+}
+
+/// What a move leaves behind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Move<P> {
+    /// One position.
+    To(P),
+    /// Independent games side by side.
+    Split(Sum<P>),
+}
+
+impl<P> From<Move<P>> for Sum<P> {
+    fn from(option: Move<P>) -> Self {
+        match option {
+            Move::To(position) => Sum::of(position),
+            Move::Split(parts) => parts,
+        }
+    }
+}
+
+/// Receives the moves from one position.
+pub struct Options<'a, P> {
+    player: Option<Player>,
+    budget: &'a Budget,
+    visit: &'a mut dyn FnMut(Move<P>) -> Result<(), Stop>,
+}
+
+impl<'a, P> Options<'a, P> {
+    /// Adds a move to `position`. An error means that no more moves are wanted.
+    #[inline]
+    pub fn add(&mut self, position: P) -> Result<(), Stop> {
+        self.budget.tick()?;
+        (self.visit)(Move::To(position))
+    }
+
+    /// Adds a move that leaves independent games side by side.
+    #[inline]
+    pub fn add_sum(&mut self, parts: impl Into<Sum<P>>) -> Result<(), Stop> {
+        self.budget.tick()?;
+        (self.visit)(Move::Split(parts.into()))
+    }
+
+    /// Whose moves are wanted: `None` unless the game [is partizan](Game::is_partizan).
+    pub fn player(&self) -> Option<Player> {
+        self.player
+    }
+
+    /// The budget, for rules that work long between one move and the next.
+    pub fn budget(&self) -> &'a Budget {
+        self.budget
+    }
+}
+
+/// Calls `visit` with each of `player`'s moves from `position`, until it returns [`Stop::Enough`].
+///
+/// `visit` may itself ask `game` for moves and outcomes.
+#[inline]
+pub fn for_each_move<G: Game + ?Sized>(
+    game: &G,
+    position: &G::Position,
+    player: Option<Player>,
+    budget: &Budget,
+    mut visit: impl FnMut(Move<G::Position>) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    match game.moves(position, &mut Options { player, budget, visit: &mut visit }) {
+        Err(Stop::Enough) => Ok(()),
+        other => other,
+    }
+}

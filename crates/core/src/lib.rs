@@ -1,0 +1,23 @@
+//! The vocabulary that every other crate of grundy speaks: what a [`Game`] is, how one can end, and the
+//! [`Budget`] under which all work is done. Nothing here does input or output.
+
+mod budget;
+mod diagnostic;
+mod game;
+pub mod int;
+mod memory;
+mod mex;
+mod outcome;
+mod stop;
+mod sum;
+pub mod text;
+
+pub use budget::{Budget, Monitor, Progress};
+pub use diagnostic::{Diagnostic, Source, Span};
+pub use game::{Game, Move, Options, for_each_move};
+pub use int::{Int, Nat};
+pub use memory::Metered;
+pub use mex::Mex;
+pub use outcome::{Certainty, Ending, Outcome, Player, Winner};
+pub use stop::{Limit, Stop};
+pub use sum::Sum;

@@ -1,0 +1,1 @@
+//! Specialises rules to flat programs over integers.

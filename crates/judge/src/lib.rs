@@ -1,0 +1,1 @@
+//! Says who wins a game, how, why and how surely.

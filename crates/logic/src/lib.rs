@@ -1,0 +1,1 @@
+//! Formulas, automata and the provers of grundy.

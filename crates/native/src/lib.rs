@@ -1,0 +1,1 @@
+//! Machine code for integer rules, fused with the table loop.

@@ -1,0 +1,1 @@
+//! Exact solvers for any game, and for explicit graphs.
