@@ -1,1 +1,3 @@
 //! Specialises rules to flat programs over integers.
+
+pub mod program;
