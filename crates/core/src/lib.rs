@@ -11,6 +11,7 @@ mod outcome;
 mod stop;
 mod sum;
 pub mod text;
+mod theory;
 
 pub use budget::{Budget, Monitor, Progress};
 pub use diagnostic::{Diagnostic, Source, Span};
@@ -21,3 +22,4 @@ pub use mex::Mex;
 pub use outcome::{Certainty, Ending, Outcome, Player, Winner};
 pub use stop::{Limit, Stop};
 pub use sum::Sum;
+pub use theory::{Claim, Period, Theory};

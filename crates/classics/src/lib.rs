@@ -1,0 +1,1 @@
+//! The classic games: their rules, their theorems, and how to recognise them.

@@ -1,0 +1,79 @@
+//! Answers without search: the one shape shared by classic theorems, arguments and discovered laws.
+
+use crate::{Budget, Certainty, Nat, Outcome, Stop, Sum};
+
+/// A law of one impartial game, under that game's own ending convention.
+///
+/// Each method gives `None` for a position that the law does not cover. All that a theory says has the
+/// one certainty of its [`Claim`]; a proved winner and a conjectured Grundy value are two theories.
+pub trait Theory<P> {
+    /// What the theory says, in words.
+    fn claim(&self) -> Claim;
+
+    /// The Grundy value of one part. Only a game that Sprague–Grundy theory covers has them.
+    fn grundy(&self, _part: &P, _budget: &Budget) -> Result<Option<Nat>, Stop> {
+        Ok(None)
+    }
+
+    /// A move from `part` to something of Grundy value `target`, which is below the part's own value.
+    fn move_to(&self, _part: &P, _target: &Nat, _budget: &Budget) -> Result<Option<Sum<P>>, Stop> {
+        Ok(None)
+    }
+
+    /// The result for the player to move, where [`grundy`](Theory::grundy) does not give it. Most laws of
+    /// this kind cover only a [`single`](Sum::single) part.
+    fn outcome(&self, _position: &Sum<P>, _budget: &Budget) -> Result<Option<Outcome>, Stop> {
+        Ok(None)
+    }
+
+    /// The whole position after a winning move, where [`outcome`](Theory::outcome) gives a win.
+    fn winning_move(&self, _position: &Sum<P>, _budget: &Budget) -> Result<Option<Sum<P>>, Stop> {
+        Ok(None)
+    }
+
+    /// The result from the arguments of `start`, for boards that may be too large to build.
+    fn typed_outcome(&self, _arguments: &[P], _budget: &Budget) -> Result<Option<Outcome>, Stop> {
+        Ok(None)
+    }
+
+    /// The Grundy value from the arguments of `start`.
+    fn typed_grundy(&self, _arguments: &[P], _budget: &Budget) -> Result<Option<Nat>, Stop> {
+        Ok(None)
+    }
+
+    /// Whether it is plain from the arguments of `start` (or else of `moves`) that search cannot finish.
+    fn is_beyond_search(&self, _arguments: &[P]) -> bool {
+        false
+    }
+
+    /// How the law applies to this very position, such as "the piles xor to 5".
+    fn remark(&self, _position: &Sum<P>) -> Option<String> {
+        None
+    }
+}
+
+/// A statement about a whole game. Its texts start in lower case and end without a full stop.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Claim {
+    /// The law, as a sentence and a formula that a person can use.
+    pub statement: String,
+    /// The idea of the proof; or, for a conjecture, where it was checked and what stopped its proof.
+    pub grounds: String,
+    /// [`Proved`](Certainty::Proved) only if the law's conditions were established from the rules.
+    pub certainty: Certainty,
+    /// The least period of the Grundy values of a one-heap game.
+    pub period: Option<Period>,
+    /// The least period of the winners of a one-heap game.
+    pub outcome_period: Option<Period>,
+}
+
+/// `g(n + period) = g(n) + saltus` for every `n >= preperiod`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Period {
+    /// The first heap that follows the period.
+    pub preperiod: Nat,
+    /// The length of the period.
+    pub period: Nat,
+    /// What each period adds to the values.
+    pub saltus: Nat,
+}

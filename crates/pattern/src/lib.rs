@@ -1,0 +1,1 @@
+//! Guesses the law behind a table of game values.
