@@ -8,6 +8,7 @@ pub mod int;
 mod memory;
 mod mex;
 mod outcome;
+pub mod primes;
 mod stop;
 mod sum;
 pub mod text;

@@ -2,6 +2,8 @@
 
 /// A built-in or importable function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// As wide as a pointer, so that a `Value` is a pair of words and travels in registers.
+#[repr(u64)]
 pub enum Builtin {
     Abs,
     All,
@@ -62,4 +64,69 @@ pub enum Builtin {
     Divisors,
     PrimeFactors,
     IsPrime,
+}
+
+/// Each function with its module (empty for Python's built-ins) and its name, in the order of [`Builtin`].
+pub(crate) const BUILTINS: [(Builtin, &str, &str); 54] = [
+    (Builtin::Abs, "", "abs"),
+    (Builtin::All, "", "all"),
+    (Builtin::Any, "", "any"),
+    (Builtin::Bin, "", "bin"),
+    (Builtin::Bool, "", "bool"),
+    (Builtin::Chr, "", "chr"),
+    (Builtin::Dict, "", "dict"),
+    (Builtin::Divmod, "", "divmod"),
+    (Builtin::Enumerate, "", "enumerate"),
+    (Builtin::Filter, "", "filter"),
+    (Builtin::Frozenset, "", "frozenset"),
+    (Builtin::Int, "", "int"),
+    (Builtin::Isinstance, "", "isinstance"),
+    (Builtin::Iter, "", "iter"),
+    (Builtin::Len, "", "len"),
+    (Builtin::List, "", "list"),
+    (Builtin::Map, "", "map"),
+    (Builtin::Max, "", "max"),
+    (Builtin::Min, "", "min"),
+    (Builtin::Next, "", "next"),
+    (Builtin::Ord, "", "ord"),
+    (Builtin::Pow, "", "pow"),
+    (Builtin::Range, "", "range"),
+    (Builtin::Reversed, "", "reversed"),
+    (Builtin::Set, "", "set"),
+    (Builtin::Sorted, "", "sorted"),
+    (Builtin::Str, "", "str"),
+    (Builtin::Sum, "", "sum"),
+    (Builtin::Tuple, "", "tuple"),
+    (Builtin::Zip, "", "zip"),
+    (Builtin::Gcd, "math", "gcd"),
+    (Builtin::Lcm, "math", "lcm"),
+    (Builtin::Isqrt, "math", "isqrt"),
+    (Builtin::Comb, "math", "comb"),
+    (Builtin::Factorial, "math", "factorial"),
+    (Builtin::Prod, "math", "prod"),
+    (Builtin::Product, "itertools", "product"),
+    (Builtin::Combinations, "itertools", "combinations"),
+    (Builtin::CombinationsWithReplacement, "itertools", "combinations_with_replacement"),
+    (Builtin::Permutations, "itertools", "permutations"),
+    (Builtin::Groupby, "itertools", "groupby"),
+    (Builtin::Accumulate, "itertools", "accumulate"),
+    (Builtin::Chain, "itertools", "chain"),
+    (Builtin::Count, "itertools", "count"),
+    (Builtin::Pairwise, "itertools", "pairwise"),
+    (Builtin::BisectLeft, "bisect", "bisect_left"),
+    (Builtin::BisectRight, "bisect", "bisect_right"),
+    (Builtin::Reduce, "functools", "reduce"),
+    (Builtin::Cache, "functools", "cache"),
+    (Builtin::LruCache, "functools", "lru_cache"),
+    (Builtin::GameSum, "grundy", "Sum"),
+    (Builtin::Divisors, "grundy", "divisors"),
+    (Builtin::PrimeFactors, "grundy", "prime_factors"),
+    (Builtin::IsPrime, "grundy", "is_prime"),
+];
+
+impl Builtin {
+    /// Its name in Python, without the module.
+    pub fn name(self) -> &'static str {
+        BUILTINS[self as usize].2
+    }
 }

@@ -1,0 +1,74 @@
+//! The shape of a position.
+
+use crate::tree::{Function, ParameterKind};
+
+/// The parameters of `moves` or `start`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    /// The positional parameters, without `*rest`.
+    pub names: Vec<String>,
+    /// The name of `*rest`, if there is one.
+    pub rest: Option<String>,
+    /// How many of `names` have no default.
+    pub required: usize,
+    /// Whether each of `names`, and then `rest`, is annotated `str`.
+    texts: Vec<bool>,
+}
+
+impl Signature {
+    pub(crate) fn of(function: &Function) -> Signature {
+        let mut signature = Signature { names: Vec::new(), rest: None, required: 0, texts: Vec::new() };
+        for (parameter, local) in function.parameters.iter().zip(&function.locals) {
+            match parameter.kind {
+                ParameterKind::KeywordOnly => break,
+                ParameterKind::Rest => signature.rest = Some(local.name.clone()),
+                ParameterKind::PositionalOnly | ParameterKind::Ordinary => {
+                    signature.names.push(local.name.clone());
+                    signature.required += usize::from(!parameter.has_default);
+                }
+            }
+            signature.texts.push(parameter.is_text);
+        }
+        signature
+    }
+
+    /// Whether there is exactly one parameter. `*piles` is not one.
+    #[inline]
+    pub fn takes_one(&self) -> bool {
+        self.names.len() == 1 && self.rest.is_none()
+    }
+
+    /// Whether a call may have `count` arguments.
+    #[inline]
+    pub fn accepts(&self, count: usize) -> bool {
+        count >= self.required && (count <= self.names.len() || self.rest.is_some())
+    }
+
+    /// Whether the argument at `index` is annotated `str`, and so keeps its word as text.
+    pub fn is_text(&self, index: usize) -> bool {
+        self.texts.get(index.min(self.names.len())).is_some_and(|&is_text| is_text)
+    }
+
+    /// Whether any parameter is annotated `str`.
+    pub fn takes_text(&self) -> bool {
+        self.texts.contains(&true)
+    }
+
+    /// How many arguments it takes, in words.
+    pub(crate) fn arity(&self, noun: &str) -> String {
+        let counted = |count| grundy_core::text::counted(count, noun);
+        match (self.required, self.names.len()) {
+            (least, _) if self.rest.is_some() => format!("at least {}", counted(least)),
+            (least, most) if least == most => counted(most),
+            (least, most) => format!("{least} to {}", counted(most)),
+        }
+    }
+}
+
+/// The parameters as in a `def`: `a, b, *rest`.
+impl std::fmt::Display for Signature {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let rest = self.rest.iter().map(|name| format!("*{name}"));
+        f.write_str(&self.names.iter().cloned().chain(rest).collect::<Vec<_>>().join(", "))
+    }
+}

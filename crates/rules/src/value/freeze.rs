@@ -1,0 +1,124 @@
+//! Turning values into positions, and protecting top-level data.
+
+use std::rc::Rc;
+
+use foldhash::HashSet;
+use grundy_core::Budget;
+use smallvec::SmallVec;
+
+use super::{Dict, FrozenSet, Mutable, Tuple, Value};
+use crate::fault::{Run, allot, fault, push};
+use crate::limits::{MAX_VALUE_DEPTH, VALUE_DEPTH};
+
+/// `value` as a position: its lists become tuples, and its sets frozensets.
+#[inline]
+pub(crate) fn freeze(value: Value, budget: &Budget) -> Run<Value> {
+    let frozen = if value.is_position() { value } else { rebuild(&value, 0, budget)? };
+    // Whoever receives a position is about to compare it with another.
+    budget.spend(frozen.weight() / 4)?;
+    Ok(frozen)
+}
+
+fn rebuild(value: &Value, depth: u32, budget: &Budget) -> Run<Value> {
+    if depth >= MAX_VALUE_DEPTH {
+        return Err(VALUE_DEPTH.into());
+    }
+    let rebuild_all = |items: &mut dyn Iterator<Item = &Value>| {
+        let size = value.size().unwrap_or(0);
+        allot::<[Value; 2]>(size + 2, budget)?;
+        let mut frozen = SmallVec::<[Value; 8]>::with_capacity(size);
+        for item in items {
+            frozen.push(if item.is_position() { item.share() } else { rebuild(item, depth + 1, budget)? });
+        }
+        Run::Ok(frozen)
+    };
+    let tuple = |items: SmallVec<_>| Value::Tuple(Tuple::new(items.len(), items));
+    let frozen = match value {
+        Value::Tuple(items) => tuple(rebuild_all(&mut items.iter())?),
+        Value::List(items) => tuple(rebuild_all(&mut items.borrow().iter())?),
+        Value::Set(set) => Value::FrozenSet(FrozenSet::new(rebuild_all(&mut set.borrow().keys())?, budget)?),
+        Value::FrozenSet(set) => Value::FrozenSet(FrozenSet::new(rebuild_all(&mut set.iter())?, budget)?),
+        other => {
+            let help = match other {
+                Value::Dict(_) => "use its sorted items: `tuple(sorted(d.items()))`",
+                Value::Sum(_) => "yield the `Sum` by itself, with whole positions as its parts",
+                _ if other.type_name() == "function" => "call the function, or use a number or a name for it",
+                _ => "convert it with `tuple(...)`, or use `yield from` if each of its items is a move",
+            };
+            return Err(fault!("{} cannot be part of a position", other.kind()).help(help));
+        }
+    };
+    frozen.key()?;
+    Ok(frozen)
+}
+
+/// A copy of a typed literal that shares nothing which can change.
+pub(crate) fn deep_copy(value: &Value, depth: u32, budget: &Budget) -> Run<Value> {
+    if depth > MAX_VALUE_DEPTH {
+        return Err(VALUE_DEPTH.into());
+    }
+    let copy_all = |items: &[Value]| {
+        allot::<Value>(items.len() + 4, budget)?;
+        items.iter().map(|item| deep_copy(item, depth + 1, budget)).collect::<Run<Vec<_>>>()
+    };
+    Ok(match value {
+        Value::Tuple(items) if !value.is_position() => {
+            Value::Tuple(Tuple::new(items.len(), copy_all(items)?))
+        }
+        Value::List(items) => Value::List(Mutable::new(copy_all(&items.borrow())?)),
+        Value::Set(set) => Value::Set(Mutable::new(set.borrow().copy(budget)?)),
+        Value::Dict(dict) => {
+            let mut copy = Dict::default();
+            for (key, value) in dict.borrow().iter() {
+                copy.insert(key.clone(), deep_copy(value, depth + 1, budget)?, budget)?;
+            }
+            Value::Dict(Mutable::new(copy))
+        }
+        other => other.clone(),
+    })
+}
+
+/// Forbids any change to what can be reached from `roots`.
+pub(crate) fn seal(roots: &[Value], budget: &Budget) -> Run<()> {
+    let mut pending = Vec::new();
+    let add = |pending: &mut Vec<Value>, values: &mut dyn Iterator<Item = &Value>| {
+        for value in values {
+            budget.tick()?;
+            if !value.is_position() {
+                push(pending, value.clone(), budget)?;
+            }
+        }
+        Run::Ok(())
+    };
+    // Values that cannot change have no seal to show that they were visited.
+    let mut visited = HashSet::default();
+    add(&mut pending, &mut roots.iter())?;
+    while let Some(value) = pending.pop() {
+        let pending = &mut pending;
+        match &value {
+            Value::Tuple(items) if visited.insert(items.address()) => add(pending, &mut items.iter())?,
+            Value::FrozenSet(set) if visited.insert(set.address()) => add(pending, &mut set.iter())?,
+            Value::Sum(sum) if visited.insert(Rc::as_ptr(sum).addr()) => {
+                add(pending, &mut sum.parts().iter().map(|(part, _)| part))?;
+            }
+            Value::List(items) if items.seal() => add(pending, &mut items.borrow().iter())?,
+            Value::Set(set) if set.seal() => add(pending, &mut set.borrow().keys())?,
+            Value::Dict(dict) | Value::Keys(dict) | Value::Values(dict) | Value::Entries(dict)
+                if dict.seal() =>
+            {
+                add(pending, &mut dict.borrow().iter().flat_map(<[&Value; 2]>::from))?;
+            }
+            Value::Cell(cell) if cell.seal() => pending.push(cell.borrow().clone()),
+            Value::Function(closure) if visited.insert(Rc::as_ptr(closure).addr()) => {
+                add(pending, &mut closure.defaults.iter())?;
+                pending.extend(closure.cells.iter().cloned().map(Value::Cell));
+            }
+            Value::Cached(cached) if !cached.is_sealed.replace(true) => {
+                pending.push(cached.function.clone());
+                add(pending, &mut cached.results.borrow().iter().map(|(_, result)| result))?;
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}

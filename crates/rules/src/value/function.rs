@@ -1,0 +1,57 @@
+//! Functions as values.
+
+use std::mem::take;
+use std::rc::Rc;
+
+use super::mutable::dispose;
+use super::{Dict, Mutable, Value};
+use crate::tree::FunctionId;
+
+/// A `def` or `lambda`, with what it took from the scope that made it.
+pub struct Closure {
+    pub function: FunctionId,
+    /// The defaults of the parameters that have one, in order.
+    pub defaults: Vec<Value>,
+    pub(crate) cells: Vec<Rc<Mutable<Value>>>,
+}
+
+impl Closure {
+    /// The value of [`Variable::Captured(index)`](crate::tree::Variable::Captured), if it has one.
+    pub fn captured(&self, index: u32) -> Option<Value> {
+        let value = self.cells.get(index as usize)?.borrow().clone();
+        (!matches!(value, Value::Unbound)).then_some(value)
+    }
+}
+
+impl Drop for Closure {
+    fn drop(&mut self) {
+        dispose(take(&mut self.defaults));
+    }
+}
+
+/// A function that remembers its results.
+pub struct Cached {
+    pub function: Value,
+    /// Sealing does not stop this from growing. It seals the results that are added.
+    pub(crate) results: std::cell::RefCell<Dict>,
+    pub(crate) is_sealed: std::cell::Cell<bool>,
+    /// The results are forgotten when there are this many.
+    pub(crate) capacity: usize,
+}
+
+impl Drop for Cached {
+    fn drop(&mut self) {
+        dispose((take(&mut self.function), self.results.take()));
+    }
+}
+
+impl Value {
+    /// The `def` or `lambda` that this is, under any `@cache`.
+    pub fn as_closure(&self) -> Option<&Rc<Closure>> {
+        let mut value = self;
+        while let Value::Cached(cached) = value {
+            value = &cached.function;
+        }
+        if let Value::Function(closure) = value { Some(closure) } else { None }
+    }
+}

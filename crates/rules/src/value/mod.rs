@@ -1,0 +1,313 @@
+//! Python's values.
+
+mod block;
+pub(crate) mod compare;
+pub(crate) mod freeze;
+mod frozen_set;
+mod function;
+pub(crate) mod key;
+mod mutable;
+pub(crate) mod print;
+mod range;
+mod table;
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use grundy_core::{Budget, Ending, Int, Outcome, Player, Sum};
+use smallvec::SmallVec;
+
+pub use self::block::{Text, Tuple};
+pub use self::frozen_set::FrozenSet;
+pub use self::function::{Cached, Closure};
+pub use self::mutable::Mutable;
+pub use self::range::Range;
+pub use self::table::{Dict, Set, Table};
+use crate::builtin::Builtin;
+use crate::fault::{Fault, Run, fault};
+
+/// A value in a rules file. Cloning one shares it, as assignment does in Python.
+///
+/// `==` and `Hash` are Python's, so `True == 1`; `Display` is Python's `repr`. `WIN`, `LOSS`, `DRAW`, `LEFT`
+/// and `RIGHT` are the strings `"win"`, `"loss"`, `"draw"`, `"left"` and `"right"`.
+// Every payload is one word, so that a value travels in two registers. That is why there is no `Bool(bool)`.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub enum Value {
+    /// What a variable holds before it is assigned. Rules never see it.
+    #[doc(hidden)]
+    #[default]
+    Unbound,
+    None,
+    False,
+    True,
+    Int(i64),
+    Builtin(Builtin),
+    /// An integer that does not fit in [`Value::Int`]. Make it with `From<Int>`.
+    Big(Rc<Int>),
+    Str(Text),
+    Tuple(Tuple),
+    FrozenSet(FrozenSet),
+    List(Rc<Mutable<Vec<Value>>>),
+    Set(Rc<Mutable<Set>>),
+    Dict(Rc<Mutable<Dict>>),
+    Range(Rc<Range>),
+    /// No part is itself a sum. The parts are frozen when the sum is yielded, not before.
+    Sum(Rc<Sum<Value>>),
+    Function(Rc<Closure>),
+    /// A function under `@cache` or `@lru_cache`.
+    Cached(Rc<Cached>),
+    /// `dict.keys()`.
+    Keys(Rc<Mutable<Dict>>),
+    /// `dict.values()`.
+    Values(Rc<Mutable<Dict>>),
+    /// `dict.items()`.
+    Entries(Rc<Mutable<Dict>>),
+    /// A variable that functions share. Rules never see it.
+    #[doc(hidden)]
+    Cell(Rc<Mutable<Value>>),
+}
+
+const _: () = assert!(size_of::<Value>() <= 16);
+
+impl Value {
+    pub fn tuple(items: impl IntoIterator<Item = Value>) -> Value {
+        let items: SmallVec<[Value; 16]> = items.into_iter().collect();
+        Value::Tuple(Tuple::new(items.len(), items))
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Value>) -> Value {
+        Value::List(Mutable::new(items.into_iter().collect()))
+    }
+
+    /// # Panics
+    /// If an item cannot be hashed, as a list cannot.
+    pub fn frozenset(items: impl IntoIterator<Item = Value>) -> Value {
+        let set = FrozenSet::new(items, &Budget::unlimited());
+        Value::FrozenSet(set.expect("the members of a frozenset are hashable"))
+    }
+
+    /// The integer, if it fits. `False` and `True` are 0 and 1.
+    #[inline]
+    pub fn as_i64(&self) -> Option<i64> {
+        match *self {
+            Value::Int(n) => Some(n),
+            Value::False => Some(0),
+            Value::True => Some(1),
+            _ => None,
+        }
+    }
+
+    /// The integer, of any size. `False` and `True` are 0 and 1.
+    pub fn as_int(&self) -> Option<Int> {
+        self.big().map(Cow::into_owned)
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        matches!(self, Value::False | Value::True).then_some(matches!(self, Value::True))
+    }
+
+    #[inline]
+    pub fn as_str(&self) -> Option<&str> {
+        if let Value::Str(text) = self { Some(text) } else { None }
+    }
+
+    /// What this means as a result of `outcome`, if it is one of the five.
+    pub fn as_ending(&self) -> Option<Ending> {
+        Some(match self.as_str()? {
+            "win" => Ending::Mover(Outcome::Win),
+            "loss" => Ending::Mover(Outcome::Loss),
+            "draw" => Ending::Mover(Outcome::Draw),
+            "left" => Ending::WonBy(Player::Left),
+            "right" => Ending::WonBy(Player::Right),
+            _ => return None,
+        })
+    }
+
+    /// What a `for` loop over this container would see. It is `None` for anything else, for an iterator,
+    /// and for a range of more than 2^24 numbers.
+    pub fn items(&self) -> Option<Vec<Value>> {
+        Some(match self {
+            Value::Str(text) => text.chars().map(Value::from).collect(),
+            Value::Tuple(items) => items.to_vec(),
+            Value::FrozenSet(items) => items.to_vec(),
+            Value::List(items) => items.borrow().clone(),
+            Value::Set(set) => set.borrow().keys().cloned().collect(),
+            Value::Dict(dict) | Value::Keys(dict) => dict.borrow().keys().cloned().collect(),
+            Value::Values(dict) => dict.borrow().iter().map(|(_, value)| value.clone()).collect(),
+            Value::Entries(dict) => {
+                dict.borrow().iter().map(|(key, value)| Value::pair(key.clone(), value.clone())).collect()
+            }
+            Value::Range(range) => {
+                let count = u32::try_from(range.count()).ok().filter(|&count| count <= 1 << 24)?;
+                (0..count).map(|index| range.at(&index.into()).into()).collect()
+            }
+            _ => return None,
+        })
+    }
+
+    /// Python's `bool(value)`.
+    #[inline]
+    pub fn is_true(&self) -> bool {
+        match self {
+            Value::True => true,
+            Value::False | Value::None => false,
+            Value::Int(n) => *n != 0,
+            Value::Str(text) => !text.is_empty(),
+            Value::Range(range) => !range.count().is_zero(),
+            other => other.size() != Some(0),
+        }
+    }
+
+    /// The name of its type in Python.
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Value::None | Value::Unbound | Value::Cell(_) => "None",
+            Value::False | Value::True => "bool",
+            Value::Int(_) | Value::Big(_) => "int",
+            Value::Str(_) => "str",
+            Value::Tuple(_) => "tuple",
+            Value::FrozenSet(_) => "frozenset",
+            Value::List(_) => "list",
+            Value::Set(_) => "set",
+            Value::Dict(_) => "dict",
+            Value::Range(_) => "range",
+            Value::Sum(_) => "Sum",
+            Value::Builtin(_) | Value::Function(_) | Value::Cached(_) => "function",
+            Value::Keys(_) => "dict_keys",
+            Value::Values(_) => "dict_values",
+            Value::Entries(_) => "dict_items",
+        }
+    }
+
+    /// Its type as a noun phrase: "an int".
+    pub(crate) fn kind(&self) -> String {
+        match self.type_name() {
+            "None" => "None".to_owned(),
+            name if name.starts_with('i') => format!("an {name}"),
+            name => format!("a {name}"),
+        }
+    }
+
+    /// The number of values that a container stores.
+    #[inline]
+    pub(crate) fn size(&self) -> Option<usize> {
+        Some(match self {
+            Value::Tuple(items) => items.len(),
+            Value::FrozenSet(items) => items.len(),
+            Value::List(items) => items.borrow().len(),
+            Value::Set(set) => set.borrow().len(),
+            Value::Dict(dict) | Value::Keys(dict) | Value::Values(dict) | Value::Entries(dict) => {
+                dict.borrow().len()
+            }
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn pair(first: Value, second: Value) -> Value {
+        Value::Tuple(Tuple::new(2, [first, second]))
+    }
+
+    pub(crate) fn from_count(count: usize) -> Value {
+        Value::Int(count as i64)
+    }
+
+    pub(crate) fn big(&self) -> Option<Cow<'_, Int>> {
+        match self {
+            Value::Big(n) => Some(Cow::Borrowed(n)),
+            other => other.as_i64().map(|n| Cow::Owned(n.into())),
+        }
+    }
+
+    pub(crate) fn integer(&self) -> Run<Cow<'_, Int>> {
+        self.big().ok_or_else(|| self.is_not("an integer"))
+    }
+
+    /// The integer, or the nearest that fits. That serves for a count or an index.
+    #[inline]
+    pub(crate) fn clamped(&self) -> Run<i64> {
+        match self {
+            Value::Big(n) => Ok(if **n < Int::ZERO { i64::MIN } else { i64::MAX }),
+            other => other.as_i64().ok_or_else(|| self.is_not("an integer")),
+        }
+    }
+
+    pub(crate) fn text(&self) -> Run<&Text> {
+        if let Value::Str(text) = self { Ok(text) } else { Err(self.is_not("a string")) }
+    }
+
+    #[cold]
+    pub(crate) fn is_not(&self, wanted: &str) -> Fault {
+        match self {
+            Value::None => fault!("expected {wanted}, but got None"),
+            _ => fault!("expected {wanted}, but got the {} `{}`", self.type_name(), self.brief()),
+        }
+    }
+
+    /// Whether it owns nothing, and so needs no drop.
+    #[inline(always)]
+    pub(crate) fn is_plain(&self) -> bool {
+        use Value::*;
+        matches!(self, Unbound | None | False | True | Int(_) | Builtin(_))
+    }
+
+    /// `clone`, with the commonest cases inline.
+    #[inline(always)]
+    pub(crate) fn share(&self) -> Value {
+        match self {
+            Value::Int(n) => Value::Int(*n),
+            Value::Tuple(items) => Value::Tuple(items.clone()),
+            other => other.clone(),
+        }
+    }
+
+    /// Assignment, with the commonest cases of dropping the old value inline.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, value: Value) {
+        let old = std::mem::replace(self, value);
+        if old.is_plain() {
+            std::mem::forget(old);
+        }
+    }
+}
+
+impl From<i64> for Value {
+    #[inline]
+    fn from(n: i64) -> Value {
+        Value::Int(n)
+    }
+}
+
+impl From<bool> for Value {
+    #[inline]
+    fn from(truth: bool) -> Value {
+        if truth { Value::True } else { Value::False }
+    }
+}
+
+impl From<Int> for Value {
+    fn from(n: Int) -> Value {
+        i64::try_from(&n).map_or_else(|_| Value::Big(Rc::new(n)), Value::Int)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Value {
+        Value::Str(Text::join(&[text]))
+    }
+}
+
+impl From<char> for Value {
+    #[inline]
+    fn from(character: char) -> Value {
+        thread_local! {
+            static ASCII: [Text; 128] =
+                std::array::from_fn(|code| Text::join(&[char::from(code as u8).encode_utf8(&mut [0])]));
+        }
+        if character.is_ascii() {
+            Value::Str(ASCII.with(|table| table[character as usize].clone()))
+        } else {
+            Value::from(&*character.encode_utf8(&mut [0; 4]))
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Values that can change, and how deep chains of values are dropped.
+
+use std::any::Any;
+use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::rc::Rc;
+
+use crate::fault::{Fault, Run, fault};
+
+/// The contents of a list, set, dict, iterator or shared variable.
+///
+/// Once it is sealed as top-level data, it can no longer change. No borrow is held while rules run, except
+/// that of an iterator which is being advanced.
+pub struct Mutable<T: Default + 'static> {
+    contents: RefCell<T>,
+    is_sealed: Cell<bool>,
+}
+
+impl<T: Default> Mutable<T> {
+    #[inline]
+    pub fn new(contents: T) -> Rc<Mutable<T>> {
+        Rc::new(Mutable { contents: RefCell::new(contents), is_sealed: Cell::new(false) })
+    }
+
+    #[inline]
+    pub fn borrow(&self) -> Ref<'_, T> {
+        self.contents.borrow()
+    }
+
+    #[inline]
+    pub(crate) fn change(&self) -> Run<RefMut<'_, T>> {
+        if self.is_sealed.get() {
+            return Err(sealed());
+        }
+        self.contents.try_borrow_mut().map_err(|_| fault!("this generator is already running"))
+    }
+
+    pub(crate) fn is_sealed(&self) -> bool {
+        self.is_sealed.get()
+    }
+
+    /// Forbids change, and tells whether it was allowed until now.
+    pub(crate) fn seal(&self) -> bool {
+        !self.is_sealed.replace(true)
+    }
+}
+
+#[cold]
+fn sealed() -> Fault {
+    fault!("this changes top-level data, but the moves must depend on the position alone")
+        .note("whatever exists after the file has loaded, or is kept by `@cache`, is top-level data")
+        .help("change a copy, such as `list(items)`, or remember results with `@cache` from functools")
+}
+
+impl<T: Default> Drop for Mutable<T> {
+    #[inline]
+    fn drop(&mut self) {
+        dispose(std::mem::take(self.contents.get_mut()));
+    }
+}
+
+thread_local! {
+    static DEPTH: Cell<u32> = const { Cell::new(0) };
+    static HAS_DEFERRED: Cell<bool> = const { Cell::new(false) };
+    static DEFERRED: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Drops `owner`, but leaves it to the outermost call if drops are already nested deeply. Every type through
+/// which values can form a chain drops its contents with this, so no chain overflows the stack.
+#[inline]
+pub(super) fn dispose<T: 'static>(owner: T) {
+    let depth = DEPTH.get();
+    if depth > 64 {
+        return defer(Box::new(owner));
+    }
+    DEPTH.set(depth + 1);
+    drop(owner);
+    if depth == 0 && HAS_DEFERRED.get() {
+        drop_deferred();
+    }
+    DEPTH.set(depth);
+}
+
+#[cold]
+fn defer(owner: Box<dyn Any>) {
+    HAS_DEFERRED.set(true);
+    // While the thread is exiting there may be no list, and the value is leaked.
+    let owner = std::mem::ManuallyDrop::new(owner);
+    let _ = DEFERRED.try_with(|list| list.borrow_mut().push(std::mem::ManuallyDrop::into_inner(owner)));
+}
+
+#[cold]
+fn drop_deferred() {
+    while let Ok(Some(owner)) = DEFERRED.try_with(|list| list.borrow_mut().pop()) {
+        drop(owner);
+    }
+    HAS_DEFERRED.set(false);
+}

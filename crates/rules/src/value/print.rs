@@ -1,0 +1,228 @@
+//! Python's `repr` and `str`.
+
+use std::cmp::Ordering;
+use std::fmt::{self, Write};
+
+use grundy_core::int::ops::BitTest;
+use grundy_core::{Budget, Nat};
+
+use super::Value;
+use crate::fault::{Run, allot, push_str};
+use crate::limits::{LENGTH, MAX_LENGTH, MAX_VALUE_DEPTH, VALUE_DEPTH};
+
+/// Writes values as Python literals. The members of a set are sorted.
+pub(crate) struct Printer<'a> {
+    pub(crate) text: String,
+    /// Whether to write no space at all, so that the text is one word.
+    is_compact: bool,
+    /// Printing fails once the text is longer than this.
+    limit: usize,
+    budget: &'a Budget,
+}
+
+impl<'a> Printer<'a> {
+    pub(crate) fn new(budget: &'a Budget) -> Printer<'a> {
+        Printer { text: String::new(), is_compact: false, limit: MAX_LENGTH, budget }
+    }
+
+    pub(crate) fn compact(limit: usize, budget: &'a Budget) -> Printer<'a> {
+        Printer { is_compact: true, limit, ..Printer::new(budget) }
+    }
+
+    /// The text, ending in dots if printing was cut short.
+    pub(crate) fn finish(mut self, printed: Run<()>) -> String {
+        if printed.is_err() {
+            self.text.push_str("...");
+        }
+        self.text
+    }
+
+    pub(crate) fn put(&mut self, piece: &str) -> Run<()> {
+        let room = self.limit - self.text.len();
+        push_str(&mut self.text, &piece[..piece.floor_char_boundary(room)], self.budget)?;
+        if piece.len() > room { Err(LENGTH.into()) } else { Ok(()) }
+    }
+
+    pub(crate) fn str(&mut self, value: &Value) -> Run<()> {
+        if let Value::Str(text) = value { self.put(text) } else { self.repr(value, 0) }
+    }
+
+    pub(crate) fn repr(&mut self, value: &Value, depth: u32) -> Run<()> {
+        if depth > MAX_VALUE_DEPTH {
+            return Err(VALUE_DEPTH.into());
+        }
+        self.budget.tick()?;
+        match value {
+            Value::Tuple(items) => self.items("(", items, if items.len() == 1 { ",)" } else { ")" }, depth),
+            Value::List(items) => self.items("[", &items.borrow(), "]", depth),
+            Value::Set(_) | Value::FrozenSet(_) if !value.is_true() => {
+                self.put(value.type_name())?;
+                self.put("()")
+            }
+            Value::Set(_) => self.items("{", &self.members(value)?, "}", depth),
+            Value::FrozenSet(_) => self.items("frozenset({", &self.members(value)?, "})", depth),
+            Value::Keys(_) | Value::Values(_) | Value::Entries(_) => {
+                self.put(value.type_name())?;
+                self.items("([", &self.members(value)?, "])", depth)
+            }
+            Value::Dict(dict) => {
+                self.put("{")?;
+                for (index, (key, value)) in dict.borrow().iter().enumerate() {
+                    self.separate(index)?;
+                    self.repr(key, depth + 1)?;
+                    self.put(": ")?;
+                    self.repr(value, depth + 1)?;
+                }
+                self.put("}")
+            }
+            Value::Sum(sum) => {
+                self.put("Sum(")?;
+                for (index, (part, copies)) in sum.parts().iter().enumerate() {
+                    self.separate(index)?;
+                    if copies.is_one() {
+                        self.repr(part, depth + 1)
+                    } else {
+                        self.copies(part, copies, depth + 1)
+                    }?;
+                }
+                self.put(")")
+            }
+            leaf => self.leaf(leaf),
+        }
+    }
+
+    /// `Sum(part, times=copies)`.
+    pub(crate) fn copies(&mut self, part: &Value, copies: &Nat, depth: u32) -> Run<()> {
+        self.put("Sum(")?;
+        self.repr(part, depth)?;
+        if !copies.is_one() {
+            self.separate(1)?;
+            self.put(&format!("times={copies}"))?;
+        }
+        self.put(")")
+    }
+
+    #[inline(never)]
+    fn leaf(&mut self, value: &Value) -> Run<()> {
+        self.budget.spend(value.weight() * 256)?;
+        match value {
+            Value::None => self.put("None"),
+            Value::False => self.put("False"),
+            Value::True => self.put("True"),
+            Value::Int(n) => self.put(&n.to_string()),
+            // Too long to be shown, so not worth converting.
+            Value::Big(n) if n.bit_len() / 64 > self.limit => Err(LENGTH.into()),
+            Value::Big(n) => self.put(&n.to_string()),
+            Value::Str(text) => self.quoted(text),
+            Value::Range(range) if range.step.is_one() => {
+                self.put(&format!("range({}, {})", range.start, range.stop))
+            }
+            Value::Range(range) => {
+                self.put(&format!("range({}, {}, {})", range.start, range.stop, range.step))
+            }
+            Value::Builtin(builtin) => self.put(builtin.name()),
+            other => self.put(&format!("<{}>", other.type_name())),
+        }
+    }
+
+    fn quoted(&mut self, text: &str) -> Run<()> {
+        let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
+        let mut piece = String::from(quote);
+        for character in text.chars() {
+            let is_shown = if character == ' ' { !self.is_compact } else { is_printable(character) };
+            let _ = match (character, u32::from(character)) {
+                ('\n', _) => piece.write_str("\\n"),
+                ('\r', _) => piece.write_str("\\r"),
+                ('\t', _) => piece.write_str("\\t"),
+                _ if character == quote || character == '\\' => write!(piece, "\\{character}"),
+                _ if is_shown => piece.write_char(character),
+                (_, code @ ..0x100) => write!(piece, "\\x{code:02x}"),
+                (_, code @ ..0x10000) => write!(piece, "\\u{code:04x}"),
+                (_, code) => write!(piece, "\\U{code:08x}"),
+            };
+            self.put(&piece)?;
+            piece.clear();
+        }
+        piece.push(quote);
+        self.put(&piece)
+    }
+
+    fn members(&self, container: &Value) -> Run<Vec<Value>> {
+        allot::<[Value; 4]>(container.size().unwrap_or(0), self.budget)?;
+        let mut members = container.items().unwrap_or_default();
+        if matches!(container, Value::Set(_) | Value::FrozenSet(_)) {
+            self.budget.spend(members.iter().map(Value::weight).sum())?;
+            members.sort_by(display_order);
+        }
+        Ok(members)
+    }
+
+    fn items(&mut self, open: &str, items: &[Value], close: &str, depth: u32) -> Run<()> {
+        self.put(open)?;
+        for (index, item) in items.iter().enumerate() {
+            self.separate(index)?;
+            self.repr(item, depth + 1)?;
+        }
+        self.put(close)
+    }
+
+    fn separate(&mut self, index: usize) -> Run<()> {
+        if index == 0 { Ok(()) } else { self.put(if self.is_compact { "," } else { ", " }) }
+    }
+}
+
+pub(crate) fn is_printable(character: char) -> bool {
+    // After the first character, Rust escapes the same ones outside ASCII as Python does.
+    character.is_ascii_graphic()
+        || (!character.is_ascii() && String::from_iter(['a', character]).escape_debug().count() == 2)
+}
+
+/// A total order on hashed values, which agrees with `<` on numbers, strings and tuples of them.
+fn display_order(a: &Value, b: &Value) -> Ordering {
+    let rank = |value: &Value| match value {
+        Value::None => 0,
+        Value::False | Value::True | Value::Int(_) | Value::Big(_) => 1,
+        Value::Str(_) => 2,
+        Value::Tuple(_) => 3,
+        Value::FrozenSet(_) => 4,
+        _ => 5,
+    };
+    let sequences = |a: &[Value], b: &[Value]| {
+        let difference = a.iter().zip(b).map(|(a, b)| display_order(a, b)).find(|order| order.is_ne());
+        difference.unwrap_or(a.len().cmp(&b.len()))
+    };
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => a.cmp(b),
+        (Value::Str(a), Value::Str(b)) => str::cmp(a, b),
+        (Value::Tuple(a), Value::Tuple(b)) => sequences(a, b),
+        (Value::FrozenSet(a), Value::FrozenSet(b)) => sequences(a, b),
+        _ => (rank(a), a.big()).cmp(&(rank(b), b.big())),
+    }
+}
+
+impl Value {
+    /// The start of its `repr`, for a message.
+    pub(crate) fn brief(&self) -> String {
+        self.repr_within(60)
+    }
+
+    fn repr_within(&self, limit: usize) -> String {
+        let budget = Budget::unlimited();
+        let mut printer = Printer { limit, ..Printer::new(&budget) };
+        let printed = printer.repr(self, 0);
+        printer.finish(printed)
+    }
+}
+
+/// Python's `repr`, cut short after 16 MB.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.repr_within(16 << 20))
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,152 @@
+//! The hash table behind sets and dicts.
+
+use grundy_core::Budget;
+use hashbrown::HashTable;
+
+use super::Value;
+use super::key::{Key, matches, spread};
+use crate::fault::{Run, allot, push};
+
+pub type Set = Table<()>;
+pub type Dict = Table<Value>;
+
+/// Up to this many slots are searched one by one.
+const SMALL: usize = 8;
+
+/// A hash table that iterates in the order of insertion.
+#[derive(Clone, Default)]
+pub struct Table<V> {
+    /// A removed entry leaves a slot whose member is unbound. The last slot is never such a gap.
+    slots: Vec<Slot<V>>,
+    /// The live slots, when there are more than [`SMALL`] slots. Otherwise it is empty.
+    index: HashTable<u32>,
+    gaps: u32,
+    /// Every slot before this one is a gap.
+    first: u32,
+}
+
+#[derive(Clone, Default)]
+struct Slot<V> {
+    key: Key,
+    member: Value,
+    value: V,
+}
+
+impl<V> Slot<V> {
+    fn is_live(&self) -> bool {
+        !matches!(self.member, Value::Unbound)
+    }
+}
+
+impl<V: Default + Clone> Table<V> {
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.gaps as usize
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Value, &V)> {
+        self.slots.iter().filter(|slot| slot.is_live()).map(|slot| (&slot.member, &slot.value))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &Value> {
+        self.iter().map(|(member, _)| member)
+    }
+
+    /// The first entry at or after `*cursor`, which moves past it.
+    pub(crate) fn advance(&self, cursor: &mut usize) -> Option<(&Value, &V)> {
+        *cursor = (*cursor).max(self.first as usize);
+        loop {
+            let slot = self.slots.get(*cursor)?;
+            *cursor += 1;
+            if slot.is_live() {
+                return Some((&slot.member, &slot.value));
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, member: &Value, budget: &Budget) -> Run<Option<&V>> {
+        Ok(self.find(member.key()?, member, budget)?.map(|at| &self.slots[at].value))
+    }
+
+    #[inline]
+    fn find(&self, key: Key, member: &Value, budget: &Budget) -> Run<Option<usize>> {
+        if self.slots.len() <= SMALL {
+            for (at, slot) in self.slots.iter().enumerate() {
+                if slot.key == key && slot.is_live() && matches(&slot.member, member, budget)? {
+                    return Ok(Some(at));
+                }
+            }
+            return Ok(None);
+        }
+        for &at in self.index.iter_hash(spread(key)) {
+            let slot = &self.slots[at as usize];
+            budget.tick()?;
+            if slot.key == key && matches(&slot.member, member, budget)? {
+                return Ok(Some(at as usize));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Adds an entry, or replaces the value of the one that is there.
+    pub(crate) fn insert(&mut self, member: Value, value: V, budget: &Budget) -> Run<()> {
+        let key = member.key()?;
+        if let Some(at) = self.find(key, &member, budget)? {
+            self.slots[at].value = value;
+            return Ok(());
+        }
+        push(&mut self.slots, Slot { key, member, value }, budget)?;
+        if self.slots.len() > SMALL {
+            self.index_from(if self.index.is_empty() { 0 } else { self.slots.len() - 1 });
+        }
+        Ok(())
+    }
+
+    fn index_from(&mut self, start: usize) {
+        let hash = |&at: &u32| spread(self.slots[at as usize].key);
+        for at in (start..self.slots.len()).filter(|&at| self.slots[at].is_live()) {
+            self.index.insert_unique(hash(&(at as u32)), at as u32, hash);
+        }
+    }
+
+    pub(crate) fn remove(&mut self, member: &Value, budget: &Budget) -> Run<Option<V>> {
+        Ok(self.find(member.key()?, member, budget)?.map(|at| self.remove_at(at).1))
+    }
+
+    /// Removes the newest entry.
+    pub(crate) fn pop(&mut self) -> Option<(Value, V)> {
+        self.slots.len().checked_sub(1).map(|at| self.remove_at(at))
+    }
+
+    fn remove_at(&mut self, at: usize) -> (Value, V) {
+        let removed = std::mem::take(&mut self.slots[at]);
+        if let Ok(entry) = self.index.find_entry(spread(removed.key), |&other| other as usize == at) {
+            entry.remove();
+        }
+        self.gaps += 1;
+        while self.slots.pop_if(|slot| !slot.is_live()).is_some() {
+            self.gaps -= 1;
+        }
+        if self.gaps as usize > self.len() || (self.slots.len() <= SMALL && !self.index.is_empty()) {
+            self.slots.retain(Slot::is_live);
+            (self.gaps, self.first, self.index) = (0, 0, HashTable::new());
+            if self.slots.len() > SMALL {
+                self.index_from(0);
+            }
+        }
+        self.first = self.first.min(self.slots.len() as u32);
+        while self.slots.get(self.first as usize).is_some_and(|slot| !slot.is_live()) {
+            self.first += 1;
+        }
+        (removed.member, removed.value)
+    }
+
+    pub(crate) fn copy(&self, budget: &Budget) -> Run<Table<V>> {
+        allot::<Slot<V>>(self.slots.len(), budget)?;
+        Ok(self.clone())
+    }
+}
