@@ -1,1 +1,28 @@
 //! Formulas, automata and the provers of grundy.
+
+mod automaton;
+mod dfa;
+mod evaluate;
+mod formula;
+mod interval;
+mod junction;
+mod linear;
+mod node;
+mod numeration;
+mod operation;
+mod python;
+mod quadratic;
+mod relation;
+mod substitute;
+mod term;
+
+pub use automaton::Automaton;
+pub use formula::{Formula, FormulaKind};
+pub use interval::Interval;
+pub use linear::Linear;
+pub use node::Var;
+pub use numeration::Numeration;
+pub use operation::{Binary, Unary};
+pub use quadratic::Quadratic;
+pub use relation::{Moves, Part, Relation, Rule, Start};
+pub use term::{Term, TermKind};

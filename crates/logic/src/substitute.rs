@@ -1,0 +1,106 @@
+//! Replacing variables and subterms.
+
+use crate::{Formula, FormulaKind, Linear, Term, TermKind, Var};
+
+impl Term {
+    /// Replaces the free occurrences of each variable by its term, all at once.
+    pub fn substitute(&self, values: &[(Var, Term)]) -> Term {
+        if !values.iter().any(|(var, _)| self.free_variables().contains(var)) {
+            return self.clone();
+        }
+        match values.iter().find(|(var, _)| self.as_variable() == Some(*var)) {
+            Some((_, value)) => value.clone(),
+            None => self.map(&mut |term| term.substitute(values), &mut |test| test.substitute(values)),
+        }
+    }
+
+    /// This term at `position`: `Var(i)` becomes `position[i]`.
+    pub fn at(&self, position: &[Term]) -> Term {
+        self.substitute(&numbered(position))
+    }
+
+    /// Rebuilds the outermost operation on new operands.
+    pub(crate) fn map(
+        &self,
+        term: &mut dyn FnMut(&Term) -> Term,
+        formula: &mut dyn FnMut(&Formula) -> Formula,
+    ) -> Term {
+        match self.kind() {
+            TermKind::Constant(_) | TermKind::Variable(_) => self.clone(),
+            TermKind::Sum(old) => {
+                let mut sum = Linear { summands: Vec::new(), constant: old.constant.clone() };
+                old.summands.iter().for_each(|(atom, coefficient)| sum.add(&term(atom), coefficient));
+                sum.into()
+            }
+            TermKind::Unary(operation, a) => Term::unary(*operation, term(a)),
+            TermKind::Binary(operation, a, b) => Term::binary(*operation, term(a), term(b)),
+            TermKind::FloorTimes(a, irrational) => term(a).floor_times(*irrational),
+            TermKind::If(test, a, b) => Term::select(formula(test), term(a), term(b)),
+            TermKind::Lookup(table, index) => Term::lookup(table.clone(), term(index)),
+            TermKind::Output(automaton, arguments) => {
+                Term::output(automaton, arguments.iter().map(term).collect())
+            }
+        }
+    }
+}
+
+impl Formula {
+    /// Replaces the free occurrences of each variable by its term, all at once. Bound variables are
+    /// renamed where they would capture one.
+    pub fn substitute(&self, values: &[(Var, Term)]) -> Formula {
+        if !values.iter().any(|(var, _)| self.mentions(*var)) {
+            return self.clone();
+        }
+        let FormulaKind::Exists(bound, body) = self.kind() else {
+            return self.map(&mut |term| term.substitute(values), &mut |part| part.substitute(values));
+        };
+        let mut values: Vec<(Var, Term)> =
+            values.iter().filter(|(var, _)| self.mentions(*var)).cloned().collect();
+        let incoming: Vec<Var> =
+            values.iter().flat_map(|(_, value)| value.free_variables()).copied().collect();
+        let mut bound = bound.clone();
+        if bound.iter().any(|var| incoming.contains(var)) {
+            let fresh = Var::after(incoming.iter().chain(body.free_variables()).copied(), bound.len());
+            values.extend(bound.iter().zip(&fresh).map(|(&old, &new)| (old, new.into())));
+            bound = fresh;
+        }
+        Formula::exists(bound, body.substitute(&values))
+    }
+
+    /// This formula at `position`: `Var(i)` becomes `position[i]`.
+    pub fn at(&self, position: &[Term]) -> Formula {
+        self.substitute(&numbered(position))
+    }
+
+    /// Rebuilds the outermost connective on new operands.
+    pub(crate) fn map(
+        &self,
+        term: &mut dyn FnMut(&Term) -> Term,
+        formula: &mut dyn FnMut(&Formula) -> Formula,
+    ) -> Formula {
+        match self.kind() {
+            FormulaKind::Constant(_) => self.clone(),
+            FormulaKind::Within(a, interval) => term(a).within(interval),
+            FormulaKind::Residue(a, modulus, residues) => {
+                term(a).residue_in(*modulus, residues.iter().copied())
+            }
+            FormulaKind::PowerOf(a, base) => term(a).is_power_of(*base),
+            FormulaKind::Prime(a) => term(a).is_prime(),
+            FormulaKind::Accepts(automaton, arguments) => {
+                Formula::accepts(automaton, arguments.iter().map(term).collect())
+            }
+            FormulaKind::Not(inner) => !formula(inner),
+            FormulaKind::And(parts) => Formula::all(parts.iter().map(formula)),
+            FormulaKind::Or(parts) => Formula::any(parts.iter().map(formula)),
+            FormulaKind::Exists(bound, body) => Formula::exists(bound.iter().copied(), formula(body)),
+        }
+    }
+}
+
+pub(crate) fn numbered(position: &[Term]) -> Vec<(Var, Term)> {
+    (0..)
+        .map(Var)
+        .zip(position.iter().cloned())
+        .filter(|(var, term)| term.as_variable() != Some(*var))
+        .collect()
+}
