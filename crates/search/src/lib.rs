@@ -1,1 +1,20 @@
 //! Exact solvers for any game, and for explicit graphs.
+//!
+//! [`Solver`] works on any [`Game`](grundy_core::Game). It has three methods, none of which recurses:
+//! Grundy values, depth-first search with cut-offs, and retrograde analysis for games with cycles.
+
+mod finite;
+mod grow;
+#[cfg(test)]
+mod properties;
+mod replies;
+mod retrograde;
+mod solution;
+mod solver;
+mod store;
+mod values;
+mod walk;
+mod win_lose;
+
+pub use solution::{Method, Moves, Query, Reply, Solution};
+pub use solver::Solver;

@@ -1,0 +1,177 @@
+//! Depth-first search for the outcome, which leaves a position as soon as one move is known to win.
+
+use grundy_core::{Game, Move, Outcome, Player, Stop, Sum};
+
+use crate::grow;
+use crate::retrograde::{Lookout, Need};
+use crate::store::{Mark, Node};
+use crate::values::is_crowded;
+use crate::walk::Walk;
+
+#[derive(Default)]
+struct Stack {
+    frames: Vec<Frame>,
+    /// The options still to try, the next one last. [`Node::NONE`] stands for some to be generated again.
+    options: Vec<Node>,
+}
+
+struct Frame {
+    node: Node,
+    /// Where its options start.
+    start: u32,
+    /// The best that the options tried so far secure.
+    best: Outcome,
+}
+
+/// What is known of the outcome of a whole position.
+pub(crate) enum Verdict {
+    /// It has this Grundy value.
+    Valued(u32),
+    /// The search has given this node this outcome.
+    Searched(Node, Outcome),
+}
+
+impl Verdict {
+    pub fn outcome(&self) -> Outcome {
+        match *self {
+            Verdict::Valued(value) => Outcome::win_if(value != 0),
+            Verdict::Searched(_, outcome) => outcome,
+        }
+    }
+}
+
+impl<G: Game> Walk<'_, G> {
+    /// Finds the outcome of `parts` for `mover`, by whichever method fits.
+    pub fn decide(&mut self, parts: &Sum<u32>, mover: Option<Player>) -> Result<Verdict, Stop> {
+        let before = self.budget.steps();
+        self.lookout = Some(Lookout::new(parts, mover, self.budget));
+        let verdict = self.decide_with_lookout(parts, mover);
+        self.lookout = None;
+        self.store.allowance.earn(self.budget.steps() - before);
+        verdict
+    }
+
+    fn decide_with_lookout(&mut self, parts: &Sum<u32>, mover: Option<Player>) -> Result<Verdict, Stop> {
+        if parts.single().is_none_or(|&part| self.part(part).value.get().is_some())
+            && let Some(value) = self.value_of_sum(parts)?
+        {
+            return Ok(Verdict::Valued(value));
+        }
+        let root = self.node(parts, mover)?;
+        if self.store.outcome(root).is_none() {
+            let mut stack = Stack::default();
+            let searched = self.search_outcomes(root, &mut stack);
+            for frame in stack.frames {
+                if self.store.mark(frame.node) == Mark::Open {
+                    self.store.set_mark(frame.node, Mark::Unknown);
+                }
+            }
+            searched?;
+        }
+        let outcome = match self.store.outcome(root) {
+            Some(outcome) => outcome,
+            None => self.retrograde(root, Need::Outcome)?,
+        };
+        Ok(Verdict::Searched(root, outcome))
+    }
+
+    /// Gives up on needing a node that is on the path, so no result that it stores depends on a cycle.
+    fn search_outcomes(&mut self, root: Node, stack: &mut Stack) -> Result<(), Stop> {
+        self.enter(root, stack, true)?;
+        while !self.look_out()?
+            && let Some(frame) = stack.frames.last_mut()
+        {
+            let (node, start) = (frame.node, frame.start as usize);
+            match stack.options[start..].last().filter(|_| frame.best != Outcome::Win) {
+                None => {
+                    self.store.set_mark(node, Mark::Known(frame.best));
+                    stack.options.truncate(start);
+                    stack.frames.pop();
+                }
+                Some(&Node::NONE) => {
+                    self.store.set_mark(node, Mark::Unknown);
+                    stack.options.pop();
+                    stack.frames.pop();
+                    self.enter(node, stack, false)?;
+                }
+                Some(&option) => match self.store.mark(option) {
+                    Mark::Known(outcome) => {
+                        frame.best = better(frame.best, outcome.flipped());
+                        stack.options.pop();
+                    }
+                    Mark::Unknown => self.enter(option, stack, true)?,
+                    Mark::Open => {
+                        self.store.note_cycle(stack.frames.iter().map(|frame| frame.node), option);
+                        self.met_cycle = true;
+                        break;
+                    }
+                },
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts `node` on the path, and lists its unsettled options unless one is already known to win.
+    fn enter(&mut self, node: Node, stack: &mut Stack, may_defer: bool) -> Result<(), Stop> {
+        let Stack { frames, options } = stack;
+        let start = options.len();
+        let mut best = None;
+        let mut consider = |walk: &mut Self, option: Result<Outcome, Node>| match option {
+            Ok(outcome) => {
+                best = Some(better(best.unwrap_or(Outcome::Loss), outcome.flipped()));
+                if outcome == Outcome::Loss { Err(Stop::Enough) } else { Ok(()) }
+            }
+            Err(unsettled) => {
+                best.get_or_insert(Outcome::Loss);
+                grow::push(options, unsettled, walk.budget)
+            }
+        };
+        match node.part() {
+            Some(part) if self.may_have_values() => self.each_move(part, None, |walk, option| {
+                let option = walk.outcome_by_values(option)?;
+                consider(walk, option)
+            })?,
+            _ => self.each_successor(node, |walk, option| {
+                let option = walk.store.outcome(option).ok_or(option);
+                consider(walk, option)
+            })?,
+        }
+        options[start..].reverse();
+        if may_defer && is_crowded(start, options.len()) {
+            options[start] = Node::NONE;
+            options.drain(start + 1..options.len() - 1);
+        }
+        let best = best.unwrap_or(self.stuck());
+        grow::push(frames, Frame { node, start: start as u32, best }, self.budget)?;
+        if self.store.mark(node) == Mark::Unknown {
+            self.store.set_mark(node, Mark::Open);
+        }
+        Ok(())
+    }
+
+    /// The outcome after a move, or else the node to search. Values settle a split without its product game.
+    #[inline]
+    fn outcome_by_values(&mut self, option: Move<G::Position>) -> Result<Result<Outcome, Node>, Stop> {
+        let part = match option {
+            Move::To(position) => self.intern(position)?,
+            Move::Split(sum) => {
+                let parts = self.intern_sum(sum)?;
+                if let Some(&part) = parts.single() {
+                    part
+                } else if let Some(value) = self.value_of_sum(&parts)? {
+                    return Ok(Ok(Outcome::win_if(value != 0)));
+                } else {
+                    let node = self.node(&parts, None)?;
+                    return Ok(self.store.outcome(node).ok_or(node));
+                }
+            }
+        };
+        let node = Node::of_part(part, None);
+        let by_value = self.part(part).value.get().map(|value| Outcome::win_if(value != 0));
+        Ok(by_value.or(self.store.outcome(node)).ok_or(node))
+    }
+}
+
+fn better(one: Outcome, other: Outcome) -> Outcome {
+    if one == Outcome::Loss || other == Outcome::Win { other } else { one }
+}
