@@ -1,0 +1,170 @@
+//! What is known about one classic, in its own terms: heaps, boards and graphs, not a rules file's values.
+
+use std::iter;
+
+use grundy_core::{Budget, Certainty, Claim, Game, Nat, Outcome, Stop, Sum};
+
+/// A result that is `None` where the theorem says nothing.
+pub(crate) type Known<T> = Result<Option<T>, Stop>;
+
+/// A classic game with its theorem. [`Stated`](crate::stated::Stated) makes a `Theory` of it.
+///
+/// A theorem gives either Grundy values ([`grundy`](Classic::grundy) and [`move_to`](Classic::move_to)) or
+/// only winners ([`loses`](Classic::loses) and [`winning_move`](Classic::winning_move)).
+pub(crate) trait Classic {
+    type Position: Clone + Ord;
+
+    /// How much the theorem says about misère play.
+    const MISERE: Misere = Misere::Unknown;
+
+    /// The theorem. `terms` are what the reader calls the numbers of a position, if it has one or two.
+    fn claim(&self, play: Play, terms: &Terms) -> Claim;
+
+    /// The moves, to which recognition compares a user's. They are made one at a time.
+    fn options(&self, position: &Self::Position) -> impl Iterator<Item = Sum<Self::Position>>;
+
+    /// The parts of an option, in a form that is the same for options that differ only in what plainly does
+    /// not matter to this game, such as order and empty heaps.
+    fn essence(&self, parts: Vec<Self::Position>) -> Vec<Self::Position> {
+        parts
+    }
+
+    /// The result where the rules end the game at once. A game with such positions has no Grundy values.
+    fn ending(&self, _position: &Self::Position) -> Option<Outcome> {
+        None
+    }
+
+    /// Whether [`ending`](Classic::ending) ever gives a result.
+    fn has_endings(&self) -> bool {
+        false
+    }
+
+    /// The Grundy value in normal play.
+    fn grundy(&self, _position: &Self::Position, _budget: &Budget) -> Known<Nat> {
+        Ok(None)
+    }
+
+    /// A move to the value `target`. That is below the position's own value, except that a game that plays
+    /// [`LikeNim`](Misere::LikeNim) is also asked to go from 0 to 1, and gives `None` if it has no move.
+    fn move_to(&self, _position: &Self::Position, _target: &Nat, _: &Budget) -> Known<Sum<Self::Position>> {
+        Ok(None)
+    }
+
+    /// Whether the player to move loses.
+    fn loses(&self, _position: &Self::Position, _play: Play, _budget: &Budget) -> Known<bool> {
+        Ok(None)
+    }
+
+    /// A move to a position that [`loses`](Classic::loses), from one that does not.
+    fn winning_move(&self, _position: &Self::Position, _play: Play, _: &Budget) -> Known<Self::Position> {
+        Ok(None)
+    }
+
+    /// The heaps of misère Nim that the position plays like.
+    fn nim_heaps(&self, position: &Self::Position, budget: &Budget) -> Known<Vec<Nat>> {
+        Ok(self.grundy(position, budget)?.map(|value| vec![value]))
+    }
+
+    /// A move that changes one of the [`nim_heaps`](Classic::nim_heaps) to `size`.
+    fn set_nim_heap(
+        &self,
+        position: &Self::Position,
+        _heap: usize,
+        size: &Nat,
+        budget: &Budget,
+    ) -> Known<Sum<Self::Position>> {
+        self.move_to(position, size, budget)
+    }
+
+    /// Whether the player to move loses on a whole board of this size.
+    fn board_loses(&self, _rows: &Nat, _cols: &Nat, _play: Play) -> Option<bool> {
+        None
+    }
+
+    /// Whether search is hopeless.
+    fn is_beyond_search(&self, _position: &Self::Position) -> bool {
+        false
+    }
+
+    /// How the theorem applies to this position.
+    fn remark(&self, _position: &Self::Position, _play: Play) -> Option<String> {
+        None
+    }
+}
+
+/// Who wins when a player cannot move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Play {
+    Normal,
+    Misere,
+}
+
+impl Play {
+    pub(crate) fn of(game: &impl Game) -> Play {
+        if game.is_misere() { Play::Misere } else { Play::Normal }
+    }
+}
+
+/// How much a theorem says about misère play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Misere {
+    /// Nothing.
+    Unknown,
+    /// [`Classic::loses`] covers it, for one part.
+    OnePart,
+    /// Sums play like misère Nim on their normal values. That holds whenever each position of value 0
+    /// either has no move or has a move to value 1.
+    LikeNim,
+}
+
+/// What the reader calls the first and second numbers of a position.
+pub(crate) type Terms = [String; 2];
+
+/// A claim with no period.
+pub(crate) fn theorem(statement: impl Into<String>, grounds: impl Into<String>) -> Claim {
+    let (statement, grounds) = (statement.into(), grounds.into());
+    Claim { statement, grounds, certainty: Certainty::Proved, period: None, outcome_period: None }
+}
+
+/// The numbers from `start` up to but not including `end`.
+pub(crate) fn range(start: impl Into<Nat>, end: Nat) -> impl Iterator<Item = Nat> {
+    iter::successors(Some(start.into()), |n| Some(n + 1u8)).take_while(move |n| *n < end)
+}
+
+/// `piles`, with the one at `index` changed to `size`.
+pub(crate) fn with_pile(piles: &[Nat], index: usize, size: Nat) -> Vec<Nat> {
+    let mut after = piles.to_vec();
+    after[index] = size;
+    after
+}
+
+/// Whether the box from zero to `sides` has more than `points` points.
+pub(crate) fn box_exceeds(sides: &[Nat], points: u64) -> bool {
+    let volume = |volume: u64, side: &Nat| volume.checked_mul(u64::try_from(side).ok()?.checked_add(1)?);
+    sides.iter().try_fold(1, volume).is_none_or(|volume| volume > points)
+}
+
+/// The heaps that are not empty, in ascending order.
+pub(crate) fn sorted_heaps(mut heaps: Vec<Nat>) -> Vec<Nat> {
+    heaps.retain(|heap| !heap.is_zero());
+    heaps.sort_unstable();
+    heaps
+}
+
+/// Whether `n` is odd.
+pub(crate) fn is_odd(n: &Nat) -> bool {
+    n.trailing_zeros() == Some(0)
+}
+
+/// The xor of some numbers.
+pub(crate) fn xor<'a>(numbers: impl IntoIterator<Item = &'a Nat>) -> Nat {
+    numbers.into_iter().fold(Nat::ZERO, |total, number| total ^ number)
+}
+
+/// The first of `values` that an xor with `change` lowers: its index, and what it becomes.
+pub(crate) fn lowered<'a>(values: impl IntoIterator<Item = &'a Nat>, change: &Nat) -> Option<(usize, Nat)> {
+    values.into_iter().enumerate().find_map(|(index, value)| {
+        let after = value ^ change;
+        (after < *value).then_some((index, after))
+    })
+}

@@ -1,0 +1,129 @@
+//! Cram.
+
+use grundy_core::{Budget, Claim, Nat, Stop, Sum};
+
+use crate::catalogue::Entry;
+use crate::classic::{Classic, Known, Play, Terms, is_odd, theorem};
+use crate::notation::{Cell, Picture};
+use crate::picture;
+use crate::stated::stated;
+
+pub(crate) const ENTRY: Entry = Entry {
+    name: "cram",
+    title: "Cram",
+    summary: "place dominoes, either way round",
+    example: "4 5",
+    measure: Some("the number of free cells"),
+    rules: include_str!("../../rules/cram.py"),
+    theory: |rules| stated(Cram, Picture, rules),
+    picture: picture::board,
+};
+
+/// A position is the free cells, in ascending order.
+pub(crate) struct Cram;
+
+type Domino = [Cell; 2];
+
+impl Classic for Cram {
+    type Position = Vec<Cell>;
+
+    fn claim(&self, _: Play, _: &Terms) -> Claim {
+        theorem(
+            "an even by even board loses, and an even by odd board wins by covering its two centre cells; any board \
+             loses that looks the same after a half turn and has no room for a domino across its centre",
+            "the second player answers each domino with its image under the half turn, which is always free",
+        )
+    }
+
+    fn options(&self, free: &Vec<Cell>) -> impl Iterator<Item = Sum<Vec<Cell>>> {
+        let dominoes = free.iter().flat_map(|&(r, c)| [[(r, c), (r, c + 1)], [(r, c), (r + 1, c)]]);
+        dominoes.filter(|&[_, other]| is_free(free, other)).map(|domino| Sum::of(cover(free, domino)))
+    }
+
+    fn loses(&self, free: &Vec<Cell>, _: Play, budget: &Budget) -> Known<bool> {
+        if is_mirrored(free) {
+            return Ok(Some(true));
+        }
+        Ok(move_to_mirror(free, budget)?.map(|_| false))
+    }
+
+    fn winning_move(&self, free: &Vec<Cell>, _: Play, budget: &Budget) -> Known<Vec<Cell>> {
+        move_to_mirror(free, budget)
+    }
+
+    fn board_loses(&self, rows: &Nat, cols: &Nat, _: Play) -> Option<bool> {
+        if rows * cols <= Nat::ONE {
+            return Some(true);
+        }
+        (!is_odd(rows) || !is_odd(cols)).then(|| !is_odd(rows) && !is_odd(cols))
+    }
+
+    fn is_beyond_search(&self, free: &Vec<Cell>) -> bool {
+        free.len() > 36
+    }
+
+    fn remark(&self, free: &Vec<Cell>, _: Play) -> Option<String> {
+        is_mirrored(free).then(|| "the board looks the same after a half turn".to_owned())
+    }
+}
+
+fn is_free(free: &[Cell], cell: Cell) -> bool {
+    free.binary_search(&cell).is_ok()
+}
+
+fn cover(free: &[Cell], domino: Domino) -> Vec<Cell> {
+    free.iter().copied().filter(|cell| !domino.contains(cell)).collect()
+}
+
+fn touch(a: Cell, b: Cell) -> bool {
+    a.0.abs_diff(b.0) + a.1.abs_diff(b.1) == 1
+}
+
+/// Twice the centre of the half turn that swaps `a` and `b`.
+fn pivot(a: Cell, b: Cell) -> Cell {
+    (a.0 + b.0, a.1 + b.1)
+}
+
+/// The free domino that overlaps its own image under the half turn about `pivot`, if there is one.
+fn across_centre(free: &[Cell], (rows, cols): Cell) -> Option<Domino> {
+    let (r, c) = (rows.div_euclid(2), cols.div_euclid(2));
+    let others = match (rows % 2 != 0, cols % 2 != 0) {
+        (true, true) => vec![],
+        (true, false) => vec![(r + 1, c)],
+        (false, true) => vec![(r, c + 1)],
+        (false, false) => vec![(r, c + 1), (r + 1, c), (r, c - 1), (r - 1, c)],
+    };
+    others
+        .into_iter()
+        .map(|other| [(r, c), other])
+        .find(|domino| domino.iter().all(|&cell| is_free(free, cell)))
+}
+
+/// Whether mirroring wins for the second player. A half turn reverses the order of the cells.
+fn is_mirrored(free: &[Cell]) -> bool {
+    let (Some(&first), Some(&last)) = (free.first(), free.last()) else { return true };
+    let centre = pivot(first, last);
+    free.iter().zip(free.iter().rev()).all(|(&a, &b)| pivot(a, b) == centre)
+        && across_centre(free, centre).is_none()
+}
+
+/// A move to a board that [`is_mirrored`].
+fn move_to_mirror(free: &[Cell], budget: &Budget) -> Result<Option<Vec<Cell>>, Stop> {
+    // The board that is left starts with one of the first three cells and ends with one of the last three.
+    for centre in free.iter().take(3).flat_map(|&a| free.iter().rev().take(3).map(move |&b| pivot(a, b))) {
+        budget.spend(free.len() as u64)?;
+        let unmatched = free.iter().filter(|&&(r, c)| !is_free(free, (centre.0 - r, centre.1 - c)));
+        let middle = (centre.0.div_euclid(2), centre.1.div_euclid(2));
+        let domino = match *unmatched.copied().take(3).collect::<Vec<_>>() {
+            [] => across_centre(free, centre),
+            [cell] => Some([cell, middle]),
+            [a, b] => Some([a, b]),
+            _ => None,
+        };
+        let domino = domino.filter(|&[a, b]| touch(a, b) && is_free(free, b));
+        if let Some(after) = domino.map(|domino| cover(free, domino)).filter(|after| is_mirrored(after)) {
+            return Ok(Some(after));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,75 @@
+//! The factor game.
+
+use grundy_core::int::ops::PowerOfTwo;
+use grundy_core::{Budget, Claim, Nat, Outcome, Sum};
+
+use crate::catalogue::Entry;
+use crate::classic::{Classic, Known, Play, Terms, is_odd, range, theorem};
+use crate::notation::Heap;
+use crate::stated::stated;
+
+pub(crate) const ENTRY: Entry = Entry {
+    name: "factor-game",
+    title: "the factor game",
+    summary: "subtract a divisor above 1; whoever writes 0 loses",
+    example: "100",
+    measure: Some("the number"),
+    rules: include_str!("../../rules/factor_game.py"),
+    theory: |rules| stated(FactorGame { may_write_zero: true }, Heap::plain(), rules),
+    picture: |_| None,
+};
+
+pub(crate) struct FactorGame {
+    /// Whether writing 0 is a move that loses. If not it is no move, which gives the same winners.
+    pub(crate) may_write_zero: bool,
+}
+
+impl Classic for FactorGame {
+    type Position = Nat;
+
+    fn claim(&self, _: Play, [n, _]: &Terms) -> Claim {
+        theorem(
+            format!("a positive {n} loses exactly when it is odd or is 2, 8, 32, ..., an odd power of 2"),
+            "from an odd number every move gives an even one that is no power of 2, and subtracting an odd divisor \
+             makes that odd again; from a power of 2, only halving avoids such a number",
+        )
+    }
+
+    fn options(&self, n: &Nat) -> impl Iterator<Item = Sum<Nat>> {
+        // A number that is not a divisor is no option, so this is slow only if `n` is large.
+        let divisors =
+            range(2u8, n + u8::from(self.may_write_zero)).filter(move |divisor| (n % divisor).is_zero());
+        divisors.map(move |divisor| Sum::of(n - divisor))
+    }
+
+    fn ending(&self, n: &Nat) -> Option<Outcome> {
+        (self.may_write_zero && n.is_zero()).then_some(Outcome::Win)
+    }
+
+    fn has_endings(&self) -> bool {
+        self.may_write_zero
+    }
+
+    fn loses(&self, n: &Nat, _: Play, _: &Budget) -> Known<bool> {
+        Ok(Some(match n.trailing_zeros() {
+            None => !self.may_write_zero,
+            Some(zeros) => zeros == 0 || (n.is_power_of_two() && zeros % 2 == 1),
+        }))
+    }
+
+    fn winning_move(&self, n: &Nat, _: Play, _: &Budget) -> Known<Nat> {
+        Ok(n.trailing_zeros().map(|zeros| if n.is_power_of_two() { n >> 1 } else { n - (n >> zeros) }))
+    }
+
+    fn is_beyond_search(&self, n: &Nat) -> bool {
+        *n > Nat::ONE << 22
+    }
+
+    fn remark(&self, n: &Nat, _: Play) -> Option<String> {
+        Some(match n.trailing_zeros()? {
+            _ if is_odd(n) => "the number is odd".to_owned(),
+            zeros if n.is_power_of_two() => format!("the number is 2^{zeros}"),
+            _ => "the number is even, and no power of 2".to_owned(),
+        })
+    }
+}

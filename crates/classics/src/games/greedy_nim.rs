@@ -1,0 +1,78 @@
+//! Greedy Nim.
+
+use grundy_core::{Budget, Claim, Nat, Sum, text};
+
+use crate::catalogue::Entry;
+use crate::classic::{sorted_heaps, Classic, Known, Play, Terms, box_exceeds, range, theorem, with_pile};
+use crate::notation::Piles;
+use crate::picture;
+use crate::stated::stated;
+
+pub(crate) const ENTRY: Entry = Entry {
+    name: "greedy-nim",
+    title: "greedy Nim",
+    summary: "take any number of stones from a largest pile",
+    example: "2 5 5 7",
+    measure: Some("the number of stones"),
+    rules: include_str!("../../rules/greedy_nim.py"),
+    theory: |rules| stated(GreedyNim, Piles::ASCENDING, rules),
+    picture: picture::heaps,
+};
+
+pub(crate) struct GreedyNim;
+
+impl Classic for GreedyNim {
+    type Position = Vec<Nat>;
+
+    fn claim(&self, _: Play, _: &Terms) -> Claim {
+        theorem(
+            "the player to move loses exactly when the number of largest piles is even, not counting empty ones",
+            "a move turns an even number of largest piles into an odd number; from an odd number, empty one, or \
+             cut a lone largest pile to the next size if that evens its count (Albert and Nowakowski)",
+        )
+    }
+
+    fn options(&self, piles: &Vec<Nat>) -> impl Iterator<Item = Sum<Vec<Nat>>> {
+        // Where order is kept, any one of the largest piles may be the one to shrink.
+        let most = piles.iter().max();
+        let largest = (0..piles.len()).filter(move |&index| Some(&piles[index]) == most);
+        largest.flat_map(move |index| {
+            range(0u8, piles[index].clone()).map(move |left| Sum::of(with_pile(piles, index, left)))
+        })
+    }
+
+    fn essence(&self, parts: Vec<Vec<Nat>>) -> Vec<Vec<Nat>> {
+        parts.into_iter().map(sorted_heaps).collect()
+    }
+
+    fn loses(&self, piles: &Vec<Nat>, _: Play, _: &Budget) -> Known<bool> {
+        Ok(Some(largest(piles).is_none_or(|(_, count)| count % 2 == 0)))
+    }
+
+    fn winning_move(&self, piles: &Vec<Nat>, _: Play, _: &Budget) -> Known<Vec<Nat>> {
+        Ok(largest(piles).map(|(index, _)| {
+            let mut after = with_pile(piles, index, Nat::ZERO);
+            if let Some((next, count)) = largest(&after)
+                && count % 2 == 1
+            {
+                after[index] = after[next].clone();
+            }
+            after
+        }))
+    }
+
+    fn is_beyond_search(&self, piles: &Vec<Nat>) -> bool {
+        box_exceeds(piles, 1 << 32) || piles.iter().any(|pile| *pile > Nat::from(100_000u32))
+    }
+
+    fn remark(&self, piles: &Vec<Nat>, _: Play) -> Option<String> {
+        let (index, count) = largest(piles)?;
+        Some(format!("the largest size, {}, occurs {}", piles[index], text::counted(count, "time")))
+    }
+}
+
+/// The index of the first largest pile and the number of such piles, unless all are empty.
+fn largest(piles: &[Nat]) -> Option<(usize, usize)> {
+    let (index, most) = piles.iter().enumerate().rev().max_by_key(|&(_, pile)| pile)?;
+    (!most.is_zero()).then(|| (index, piles.iter().filter(|&pile| pile == most).count()))
+}

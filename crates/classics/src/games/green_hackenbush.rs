@@ -1,0 +1,156 @@
+//! Green Hackenbush.
+
+use grundy_core::{Budget, Claim, Nat, Stop, Sum};
+
+use crate::catalogue::{Entry, parameter};
+use crate::classic::{Classic, Known, Play, Terms, theorem};
+use crate::notation::{Edge, Edges};
+use crate::stated::stated;
+
+pub(crate) const ENTRY: Entry = Entry {
+    name: "green-hackenbush",
+    title: "Green Hackenbush",
+    summary: "cut edges of a graph that stands on the ground",
+    example: "[(1,2),(2,3),(3,4),(4,2)]",
+    measure: Some("the number of edges"),
+    rules: include_str!("../../rules/green_hackenbush.py"),
+    theory: |rules| stated(GreenHackenbush, Edges { ground: parameter(rules, "GROUND")? }, rules),
+    picture: |_| None,
+};
+
+/// A position is a list of edges between vertices with small numbers. Vertex 0 is the ground.
+pub(crate) struct GreenHackenbush;
+
+impl Classic for GreenHackenbush {
+    type Position = Vec<Edge>;
+
+    fn claim(&self, _: Play, _: &Terms) -> Claim {
+        theorem(
+            "shrink each cycle to a vertex, so that its edges become loops worth 1 each; then an edge is worth 1 more \
+             than what stands on it, and what stands on one vertex combines by xor",
+            "by the fusion principle, merging the vertices of a cycle keeps the Grundy value; by the colon principle, \
+             the branches at a vertex may be replaced by one stalk of the same value",
+        )
+    }
+
+    fn options(&self, edges: &Vec<Edge>) -> impl Iterator<Item = Sum<Vec<Edge>>> {
+        let budget = Budget::unlimited();
+        (0..edges.len()).filter_map(move |index| Some(Sum::of(cut(edges, index, &budget).ok()?.0)))
+    }
+
+    fn grundy(&self, edges: &Vec<Edge>, budget: &Budget) -> Known<Nat> {
+        let tree = Tree::of(edges, budget)?;
+        // An edge that starts in the air is a move that the principles do not count.
+        Ok(edges.iter().all(|&edge| tree.holds(edge)).then(|| tree.values[0].into()))
+    }
+
+    fn move_to(&self, edges: &Vec<Edge>, target: &Nat, budget: &Budget) -> Known<Sum<Vec<Edge>>> {
+        let Ok(target) = usize::try_from(target) else { return Ok(None) };
+        // The fusion principle does not say which edge of a cycle to cut, so the likely ones are tried first.
+        for index in Tree::of(edges, budget)?.likely_cuts(edges, target).into_iter().chain(0..edges.len()) {
+            let (after, value) = cut(edges, index, budget)?;
+            if value == target {
+                return Ok(Some(Sum::of(after)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// What stands after the edge at `index` is cut, and its value.
+fn cut(edges: &[Edge], index: usize, budget: &Budget) -> Result<(Vec<Edge>, usize), Stop> {
+    let mut rest = [&edges[..index], &edges[index + 1..]].concat();
+    let tree = Tree::of(&rest, budget)?;
+    rest.retain(|&edge| tree.holds(edge));
+    Ok((rest, tree.values[0]))
+}
+
+/// A depth-first tree of the graph, from the ground.
+struct Tree {
+    /// The vertices, in the order in which they were reached.
+    order: Vec<usize>,
+    /// Each vertex's place in that order, if it was reached.
+    places: Vec<Option<usize>>,
+    /// For each vertex that stands on a bridge, the vertex below and the bridge's index.
+    bridges: Vec<Option<(usize, usize)>>,
+    /// The parent of each vertex.
+    parents: Vec<usize>,
+    /// The value of all that was reached through each vertex.
+    values: Vec<usize>,
+}
+
+impl Tree {
+    fn of(edges: &[Edge], budget: &Budget) -> Result<Tree, Stop> {
+        budget.spend(1 + 2 * edges.len() as u64)?;
+        let count = edges.iter().flatten().max().map_or(1, |last| last + 1);
+        // The ends at each vertex, as linked lists. End 2i + j is `edges[i][j]`.
+        let mut unseen_end = vec![None; count];
+        let next_end: Vec<Option<usize>> = edges
+            .iter()
+            .flatten()
+            .enumerate()
+            .map(|(end, &vertex)| unseen_end[vertex].replace(end))
+            .collect();
+        let mut is_used = vec![false; edges.len()];
+        // The earliest place that a cycle reaches from each vertex or from above it.
+        let mut lowest = vec![0; count];
+        let (places, bridges) = (vec![None; count], vec![None; count]);
+        let mut tree =
+            Tree { order: vec![0], places, bridges, parents: vec![0; count], values: vec![0; count] };
+        tree.places[0] = Some(0);
+        let mut path = vec![(0, usize::MAX)];
+        while let Some(&(vertex, entry)) = path.last() {
+            let Some(end) = unseen_end[vertex] else {
+                path.pop();
+                let Some(&(parent, _)) = path.last() else { break };
+                let is_bridge = Some(lowest[vertex]) > tree.places[parent];
+                tree.values[parent] ^=
+                    if is_bridge { tree.values[vertex] + 1 } else { tree.values[vertex] ^ 1 };
+                tree.bridges[vertex] = is_bridge.then_some((parent, entry));
+                tree.parents[vertex] = parent;
+                lowest[parent] = lowest[parent].min(lowest[vertex]);
+                continue;
+            };
+            unseen_end[vertex] = next_end[end];
+            let (index, other) = (end / 2, edges[end / 2][1 - end % 2]);
+            if std::mem::replace(&mut is_used[index], true) {
+                continue;
+            }
+            if let Some(place) = tree.places[other] {
+                lowest[vertex] = lowest[vertex].min(place);
+                tree.values[vertex] ^= 1;
+            } else {
+                lowest[other] = tree.order.len();
+                tree.places[other] = Some(tree.order.len());
+                tree.order.push(other);
+                path.push((other, index));
+            }
+        }
+        Ok(tree)
+    }
+
+    fn holds(&self, [vertex, _]: Edge) -> bool {
+        self.places.get(vertex).is_some_and(Option::is_some)
+    }
+
+    /// Follows the colon principle up from the ground: to the one bridge whose cut gives `target`, or else to
+    /// the cycles whose number of edges must change in parity.
+    fn likely_cuts(&self, edges: &[Edge], target: usize) -> Vec<usize> {
+        // Fusion merges each vertex into the lowest of those that share cycles with it.
+        let mut bases = vec![0; self.values.len()];
+        let (mut base, mut change) = (0, self.values[0] ^ target);
+        for &vertex in &self.order[1..] {
+            let Some((below, bridge)) = self.bridges[vertex] else {
+                bases[vertex] = bases[self.parents[vertex]];
+                continue;
+            };
+            bases[vertex] = vertex;
+            let branch = self.values[vertex] + 1;
+            if bases[below] == base && branch ^ change < branch {
+                let Some(wanted) = (branch ^ change).checked_sub(1) else { return vec![bridge] };
+                (base, change) = (vertex, self.values[vertex] ^ wanted);
+            }
+        }
+        (0..edges.len()).filter(|&index| edges[index].iter().all(|&vertex| bases[vertex] == base)).collect()
+    }
+}

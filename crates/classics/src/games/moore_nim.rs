@@ -1,0 +1,119 @@
+//! Moore's Nim.
+
+use std::iter;
+
+use grundy_core::int::ops::BitTest;
+use grundy_core::{Budget, Claim, Nat, Stop, Sum};
+
+use super::nim::Nim;
+use crate::catalogue::{Entry, parameter};
+use crate::classic::{sorted_heaps, Classic, Known, Play, Terms, box_exceeds, theorem};
+use crate::notation::{Piles, natural};
+use crate::picture;
+use crate::stated::stated;
+
+pub(crate) const ENTRY: Entry = Entry {
+    name: "moore-nim",
+    title: "Moore's Nim",
+    summary: "take stones from up to K piles",
+    example: "3 4 5 6",
+    measure: Some("the number of stones"),
+    rules: include_str!("../../rules/moore_nim.py"),
+    theory: |rules| match natural(&parameter(rules, "K")?)? {
+        most if most.is_zero() => None,
+        most if most.is_one() => stated(Nim, Piles::IN_PLACE, rules),
+        most => stated(Moore { most }, Piles::IN_PLACE, rules),
+    },
+    picture: picture::heaps,
+};
+
+pub(crate) struct Moore {
+    /// How many piles a move may lower. It is positive.
+    pub(crate) most: Nat,
+}
+
+impl Moore {
+    /// By how much `count` is above a multiple of K + 1.
+    fn excess(&self, count: usize) -> usize {
+        usize::try_from(&self.most + 1u8).map_or(count, |modulus| count % modulus)
+    }
+
+    /// The highest bit that is not set in a multiple of K + 1 piles.
+    fn unbalanced_bit(&self, piles: &[Nat], budget: &Budget) -> Result<Option<usize>, Stop> {
+        let mut counts = vec![0; piles.iter().map(BitTest::bit_len).max().unwrap_or(0)];
+        for pile in piles {
+            budget.spend(1 + pile.bit_len() as u64 / 16)?;
+            (0..pile.bit_len()).for_each(|bit| counts[bit] += usize::from(pile.bit(bit)));
+        }
+        Ok(counts.iter().rposition(|&count| self.excess(count) != 0))
+    }
+}
+
+impl Classic for Moore {
+    type Position = Vec<Nat>;
+
+    fn claim(&self, _: Play, _: &Terms) -> Claim {
+        let (most, modulus) = (&self.most, &self.most + 1u8);
+        theorem(
+            format!("the player to move loses exactly when each bit is set in a multiple of {modulus} piles"),
+            format!(
+                "a move changes the count of its highest changed bit by 1 to {most}; going down from the highest \
+                 bit, the counts can be put right with at most {most} piles, since a pile once lowered may take any \
+                 lower bits (Moore)"
+            ),
+        )
+    }
+
+    fn options(&self, piles: &Vec<Nat>) -> impl Iterator<Item = Sum<Vec<Nat>>> {
+        // Counts down like an odometer, skipping the readings that lower too many piles.
+        let next = move |before: &Vec<Nat>| {
+            let changed_before =
+                |index: usize| iter::zip(&before[..index], piles).filter(|(a, b)| a != b).count();
+            let can_lower =
+                |&index: &usize| !before[index].is_zero() && Nat::from(changed_before(index)) < self.most;
+            let index = (0..piles.len()).rfind(can_lower)?;
+            Some([&before[..index], &[&before[index] - 1u8], &piles[index + 1..]].concat())
+        };
+        iter::successors(next(piles), next).map(Sum::of)
+    }
+
+    fn essence(&self, parts: Vec<Vec<Nat>>) -> Vec<Vec<Nat>> {
+        parts.into_iter().map(sorted_heaps).collect()
+    }
+
+    fn loses(&self, piles: &Vec<Nat>, _: Play, budget: &Budget) -> Known<bool> {
+        Ok(Some(self.unbalanced_bit(piles, budget)?.is_none()))
+    }
+
+    fn winning_move(&self, piles: &Vec<Nat>, _: Play, budget: &Budget) -> Known<Vec<Nat>> {
+        let Some(top) = self.unbalanced_bit(piles, budget)? else { return Ok(None) };
+        let mut after = piles.clone();
+        let mut is_lowered = vec![false; piles.len()];
+        let mut lowered: Vec<usize> = Vec::new();
+        for bit in (0..=top).rev() {
+            budget.spend(1 + piles.len() as u64 / 8)?;
+            let holders: Vec<usize> =
+                (0..piles.len()).filter(|&i| !is_lowered[i] && piles[i].bit(bit)).collect();
+            let excess = self.excess(holders.len());
+            lowered.iter().for_each(|&index| after[index].clear_bit(bit));
+            match usize::try_from(&self.most + 1u8 - excess) {
+                Ok(missing) if excess > 0 && missing <= lowered.len() => {
+                    lowered[..missing].iter().for_each(|&index| after[index].set_bit(bit));
+                }
+                // Fewer than K + 1 - excess piles are lowered, so there is room for `excess` more.
+                _ => {
+                    for &index in &holders[..excess] {
+                        after[index].clear_bit(bit);
+                        is_lowered[index] = true;
+                        lowered.push(index);
+                    }
+                }
+            }
+        }
+        Ok(Some(after))
+    }
+
+    fn is_beyond_search(&self, piles: &Vec<Nat>) -> bool {
+        box_exceeds(piles, 1 << 20)
+    }
+}

@@ -1,0 +1,61 @@
+//! An Ordinary Game: deleting letters without letting equal ones meet.
+
+use grundy_core::{Budget, Claim, Nat, Sum};
+
+use crate::catalogue::Entry;
+use crate::classic::{Classic, Known, Misere, Play, Terms, theorem};
+use crate::notation::Word;
+use crate::stated::stated;
+
+pub(crate) const ENTRY: Entry = Entry {
+    name: "ordinary-game",
+    title: "the ordinary game",
+    summary: "delete an inner letter, keeping equal letters apart",
+    example: "abcab",
+    measure: Some("the length of the word"),
+    rules: include_str!("../../rules/ordinary_game.py"),
+    theory: |rules| stated(OrdinaryGame, Word, rules),
+    picture: |_| None,
+};
+
+pub(crate) struct OrdinaryGame;
+
+impl Classic for OrdinaryGame {
+    type Position = Vec<char>;
+    const MISERE: Misere = Misere::LikeNim;
+
+    fn claim(&self, play: Play, _: &Terms) -> Claim {
+        let result = match play {
+            Play::Normal => "wins, with Grundy value 1,",
+            Play::Misere => "loses",
+        };
+        theorem(
+            format!(
+                "in a word with no equal neighbours, the player to move {result} exactly when its length is odd and \
+                 its end letters differ, or its length is even and they are equal"
+            ),
+            "the end letters stay, and play stops only at a word that alternates two letters; so the parity of the \
+             number of moves is fixed from the start",
+        )
+    }
+
+    fn options(&self, word: &Vec<char>) -> impl Iterator<Item = Sum<Vec<char>>> {
+        let deletable = (1..word.len().saturating_sub(1)).filter(|&index| word[index - 1] != word[index + 1]);
+        deletable.map(|index| Sum::of([&word[..index], &word[index + 1..]].concat()))
+    }
+
+    fn grundy(&self, word: &Vec<char>, _: &Budget) -> Known<Nat> {
+        let is_covered = word.windows(2).all(|pair| pair[0] != pair[1]);
+        let wins = word.len() > 2 && word.len().is_multiple_of(2) == (word.first() == word.last());
+        Ok(is_covered.then(|| Nat::from(wins)))
+    }
+
+    fn move_to(&self, word: &Vec<char>, _: &Nat, _: &Budget) -> Known<Sum<Vec<char>>> {
+        Ok(self.options(word).next())
+    }
+
+    fn remark(&self, word: &Vec<char>, _: Play) -> Option<String> {
+        let ends = if word.first()? == word.last()? { "are equal" } else { "differ" };
+        Some(format!("the length is {}, and the end letters {ends}", word.len()))
+    }
+}

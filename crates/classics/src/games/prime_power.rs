@@ -1,0 +1,66 @@
+//! Taking a power of a prime.
+
+use grundy_core::{Budget, Claim, Nat, Sum};
+
+use super::bash::Bash;
+use crate::catalogue::Entry;
+use crate::classic::{Classic, Known, Misere, Play, Terms};
+use crate::notation::Heap;
+use crate::picture;
+use crate::stated::stated;
+
+pub(crate) const ENTRY: Entry = Entry {
+    name: "prime-power",
+    title: "the prime power game",
+    summary: "take a power of a prime, or 1",
+    example: "100",
+    measure: Some("the number of stones"),
+    rules: include_str!("../../rules/prime_power.py"),
+    theory: |rules| stated(PrimePower::new()?, Heap::plain(), rules),
+    picture: picture::heaps,
+};
+
+/// The takes from 1 to 5 are all that a winner needs.
+pub(crate) struct PrimePower(Bash);
+
+impl PrimePower {
+    pub(crate) fn new() -> Option<PrimePower> {
+        Bash::new(5u8.into()).map(PrimePower)
+    }
+}
+
+impl Classic for PrimePower {
+    type Position = Nat;
+    const MISERE: Misere = Misere::LikeNim;
+
+    fn claim(&self, play: Play, [n, _]: &Terms) -> Claim {
+        self.0.remainders(play, n, "1, 2, 3, 4 and 5 are powers of primes and no multiple of 6 is")
+    }
+
+    fn options(&self, n: &Nat) -> impl Iterator<Item = Sum<Nat>> {
+        let takes = (1u64..).filter(|&take| is_prime_power(take)).map(Nat::from);
+        takes.take_while(move |take| take <= n).map(move |take| Sum::of(n - take))
+    }
+
+    fn grundy(&self, n: &Nat, budget: &Budget) -> Known<Nat> {
+        self.0.grundy(n, budget)
+    }
+
+    fn move_to(&self, n: &Nat, target: &Nat, budget: &Budget) -> Known<Sum<Nat>> {
+        self.0.move_to(n, target, budget)
+    }
+
+    fn remark(&self, n: &Nat, play: Play) -> Option<String> {
+        self.0.remark(n, play)
+    }
+}
+
+fn is_prime_power(mut number: u64) -> bool {
+    let Some(prime) = (2..=number.isqrt()).find(|&divisor| number.is_multiple_of(divisor)) else {
+        return true;
+    };
+    while number.is_multiple_of(prime) {
+        number /= prime;
+    }
+    number == 1
+}

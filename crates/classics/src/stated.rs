@@ -1,0 +1,131 @@
+//! A classic's theorem, stated for the positions of one rules file.
+
+use grundy_core::{Budget, Claim, Nat, Outcome, Stop, Sum, Theory};
+use grundy_rules::{Rules, Value};
+
+use crate::classic::{Classic, Known, Misere, Play};
+use crate::misere::Heaps;
+use crate::notation::{Notation, natural};
+
+/// The theory of `classic` for `rules`, if it covers their ending convention.
+pub(crate) fn stated<C, N>(classic: C, notation: N, rules: &Rules) -> Option<Box<dyn Theory<Value>>>
+where
+    C: Classic + 'static,
+    N: Notation<C::Position> + 'static,
+{
+    let play = Play::of(rules);
+    let is_covered = play == Play::Normal || C::MISERE != Misere::Unknown;
+    is_covered.then(|| Box::new(Stated { classic, notation, rules: rules.clone(), play }) as _)
+}
+
+/// A board that takes more steps than this to build is too large to search.
+const STEPS_TO_BEGIN: u64 = 20_000;
+
+struct Stated<C, N> {
+    classic: C,
+    notation: N,
+    rules: Rules,
+    play: Play,
+}
+
+impl<C: Classic, N: Notation<C::Position>> Stated<C, N> {
+    fn has_values(&self) -> bool {
+        self.play == Play::Normal && !self.classic.has_endings()
+    }
+
+    fn is_misere_nim(&self) -> bool {
+        self.play == Play::Misere && C::MISERE == Misere::LikeNim
+    }
+
+    fn read(&self, position: &Sum<Value>) -> Option<Sum<C::Position>> {
+        position.try_map(|part| self.notation.read(part))
+    }
+
+    fn board_loses(&self, arguments: &[Value]) -> Option<bool> {
+        let [rows, cols] = arguments else { return None };
+        self.notation.is_typed_as_board().then_some(())?;
+        self.classic.board_loses(&natural(rows)?, &natural(cols)?, self.play)
+    }
+}
+
+impl<C: Classic, N: Notation<C::Position>> Theory<Value> for Stated<C, N> {
+    fn claim(&self) -> Claim {
+        self.notation.restate(self.classic.claim(self.play, &self.notation.terms()))
+    }
+
+    fn grundy(&self, part: &Value, budget: &Budget) -> Known<Nat> {
+        let Some(part) = self.has_values().then(|| self.notation.read(part)).flatten() else {
+            return Ok(None);
+        };
+        match self.classic.grundy(&part, budget)? {
+            Some(value) => Ok(Some(value)),
+            None => Ok((self.classic.loses(&part, self.play, budget)? == Some(true)).then_some(Nat::ZERO)),
+        }
+    }
+
+    fn move_to(&self, part: &Value, target: &Nat, budget: &Budget) -> Known<Sum<Value>> {
+        let Some(read) = self.has_values().then(|| self.notation.read(part)).flatten() else {
+            return Ok(None);
+        };
+        let option = self.classic.move_to(&read, target, budget)?;
+        Ok(option.map(|option| self.notation.write_option(part, &option)))
+    }
+
+    fn outcome(&self, position: &Sum<Value>, budget: &Budget) -> Known<Outcome> {
+        let loses = if self.is_misere_nim() {
+            let Some(sum) = self.read(position) else { return Ok(None) };
+            Heaps::of(&self.classic, &sum, budget)?.map(|heaps| heaps.loses())
+        } else {
+            let Some(part) = position.single().and_then(|part| self.notation.read(part)) else {
+                return Ok(None);
+            };
+            self.classic.loses(&part, self.play, budget)?
+        };
+        Ok(loses.map(|loses| Outcome::win_if(!loses)))
+    }
+
+    fn winning_move(&self, position: &Sum<Value>, budget: &Budget) -> Known<Sum<Value>> {
+        let Some(sum) = self.read(position) else { return Ok(None) };
+        let found = match sum.single() {
+            _ if self.is_misere_nim() => match Heaps::of(&self.classic, &sum, budget)? {
+                Some(heaps) => heaps.winning_move(&self.classic, &sum, budget)?,
+                None => None,
+            },
+            Some(part) if self.classic.loses(part, self.play, budget)? == Some(false) => {
+                self.classic.winning_move(part, self.play, budget)?.map(|after| (0, Sum::of(after)))
+            }
+            _ => None,
+        };
+        let write = |index: usize, option| self.notation.write_option(&position.parts()[index].0, &option);
+        Ok(found.map(|(index, option)| position.after(index, &write(index, option))))
+    }
+
+    fn typed_outcome(&self, arguments: &[Value], _: &Budget) -> Known<Outcome> {
+        Ok(self.board_loses(arguments).map(|loses| Outcome::win_if(!loses)))
+    }
+
+    fn typed_grundy(&self, arguments: &[Value], _: &Budget) -> Known<Nat> {
+        Ok((self.has_values() && self.board_loses(arguments) == Some(true)).then_some(Nat::ZERO))
+    }
+
+    fn is_beyond_search(&self, arguments: &[Value]) -> bool {
+        let budget = Budget::unlimited().with_steps(STEPS_TO_BEGIN);
+        let begun = match self.rules.begin(arguments, true, &budget) {
+            Err(Stop::Error(_)) => self.rules.begin(arguments, false, &budget),
+            begun => begun,
+        };
+        let is_beyond = |part| self.notation.read(part).is_some_and(|part| self.classic.is_beyond_search(&part));
+        match begun {
+            Ok(position) => position.parts().iter().any(|(part, _)| is_beyond(part)),
+            Err(stop) => matches!(stop, Stop::Limit(..)) && self.board_loses(arguments).is_some(),
+        }
+    }
+
+    fn remark(&self, position: &Sum<Value>) -> Option<String> {
+        if self.is_misere_nim() {
+            let budget = Budget::unlimited().with_steps(100_000);
+            return Some(Heaps::of(&self.classic, &self.read(position)?, &budget).ok()??.remark());
+        }
+        self.classic.remark(&self.notation.read(position.single()?)?, self.play)
+    }
+}
