@@ -5,6 +5,7 @@
 //! the built-in and any user's file that describes the same game.
 
 mod catalogue;
+#[expect(dead_code, reason = "recognition uses the rest")]
 mod classic;
 mod games;
 mod misere;

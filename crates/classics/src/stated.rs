@@ -114,7 +114,8 @@ impl<C: Classic, N: Notation<C::Position>> Theory<Value> for Stated<C, N> {
             Err(Stop::Error(_)) => self.rules.begin(arguments, false, &budget),
             begun => begun,
         };
-        let is_beyond = |part| self.notation.read(part).is_some_and(|part| self.classic.is_beyond_search(&part));
+        let is_beyond =
+            |part| self.notation.read(part).is_some_and(|part| self.classic.is_beyond_search(&part));
         match begun {
             Ok(position) => position.parts().iter().any(|(part, _)| is_beyond(part)),
             Err(stop) => matches!(stop, Stop::Limit(..)) && self.board_loses(arguments).is_some(),

@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Claim, Nat, Sum, text};
 
 use crate::catalogue::Entry;
-use crate::classic::{sorted_heaps, Classic, Known, Play, Terms, box_exceeds, range, theorem, with_pile};
+use crate::classic::{Classic, Known, Play, Terms, box_exceeds, range, sorted_heaps, theorem, with_pile};
 use crate::notation::Piles;
 use crate::picture;
 use crate::stated::stated;

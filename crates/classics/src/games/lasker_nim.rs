@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Claim, Nat, Period, Sum};
 
 use crate::catalogue::Entry;
-use crate::classic::{sorted_heaps, Classic, Known, Play, Terms, range, theorem};
+use crate::classic::{Classic, Known, Play, Terms, range, sorted_heaps, theorem};
 use crate::notation::Heap;
 use crate::picture;
 use crate::stated::stated;

@@ -7,7 +7,7 @@ use grundy_core::{Budget, Claim, Nat, Stop, Sum};
 
 use super::nim::Nim;
 use crate::catalogue::{Entry, parameter};
-use crate::classic::{sorted_heaps, Classic, Known, Play, Terms, box_exceeds, theorem};
+use crate::classic::{Classic, Known, Play, Terms, box_exceeds, sorted_heaps, theorem};
 use crate::notation::{Piles, natural};
 use crate::picture;
 use crate::stated::stated;

@@ -3,7 +3,9 @@
 use grundy_core::{Budget, Claim, Nat, Period, Sum};
 
 use crate::catalogue::Entry;
-use crate::classic::{sorted_heaps, Classic, Known, Misere, Play, Terms, lowered, range, theorem, with_pile, xor};
+use crate::classic::{
+    Classic, Known, Misere, Play, Terms, lowered, range, sorted_heaps, theorem, with_pile, xor,
+};
 use crate::notation::Piles;
 use crate::stated::stated;
 use crate::{misere, picture};
@@ -73,6 +75,7 @@ impl Classic for Nim {
 }
 
 /// Nim with one heap to a position, so that several heaps are a sum.
+#[expect(dead_code, reason = "recognition uses it")]
 pub(crate) struct NimHeap;
 
 impl Classic for NimHeap {

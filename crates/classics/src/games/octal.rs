@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Claim, Mex, Nat, Stop, Sum, text};
 
 use crate::catalogue::{Entry, Family, parameter};
-use crate::classic::{sorted_heaps, Classic, Known, Play, Terms, range};
+use crate::classic::{Classic, Known, Play, Terms, range, sorted_heaps};
 use crate::notation::{Heap, naturals};
 use crate::period::{Recurrence, Table};
 use crate::picture;

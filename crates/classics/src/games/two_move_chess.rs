@@ -25,10 +25,11 @@ const OPENING: &str = "rnbqkbnrpppppppp................................PPPPPPPPR
 fn is_usual(rules: &Rules) -> bool {
     let opening = Value::from(OPENING);
     let mut can_pass = false;
-    let search = for_each_move(rules, &opening, None, &Budget::unlimited().with_steps(10_000_000), |option| {
-        can_pass = option == Move::To(opening.clone());
-        if can_pass { Err(Stop::Enough) } else { Ok(()) }
-    });
+    let search =
+        for_each_move(rules, &opening, None, &Budget::unlimited().with_steps(10_000_000), |option| {
+            can_pass = option == Move::To(opening.clone());
+            if can_pass { Err(Stop::Enough) } else { Ok(()) }
+        });
     search.is_ok() && can_pass && parameter(rules, "INITIAL") == Some(opening)
 }
 
