@@ -4,6 +4,7 @@
 //! Grundy values, depth-first search with cut-offs, and retrograde analysis for games with cycles.
 
 mod finite;
+pub mod graph;
 mod grow;
 #[cfg(test)]
 mod properties;

@@ -1,0 +1,140 @@
+//! Games on explicit graphs: a token stands on a node, and a move slides it along an edge.
+//!
+//! ```
+//! use grundy_core::{Budget, Outcome};
+//! use grundy_search::graph::{self, Input};
+//!
+//! let budget = Budget::unlimited();
+//! let (graph, _reading) = graph::read(&b"a b\nb a\nb c\n"[..], &Input::named("example"), &budget)?;
+//! let results = graph.solve(false, &budget)?;
+//! let a = graph.find("a").unwrap();
+//! assert_eq!((results.outcome(a), results.distance(a)), (Outcome::Loss, Some(2)));
+//! # Ok::<(), grundy_core::Stop>(())
+//! ```
+
+mod adjacency;
+mod blocks;
+mod fields;
+mod header;
+mod labels;
+mod reader;
+mod results;
+mod tokens;
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use self::adjacency::Adjacency;
+pub use self::header::{Header, Reading};
+use self::labels::Labels;
+pub use self::reader::{Input, read};
+pub use self::results::{Counts, Results};
+pub use self::tokens::{Tokens, Values};
+
+/// [`Graph::nodes`] lists the nodes that have no edge only if there are at most this many.
+const MAX_LISTED_ISOLATED: u64 = 1 << 20;
+
+/// A directed graph. Its memory follows the number of edges, however large the numbers of its nodes.
+pub struct Graph {
+    /// The sources of the edges into each slot.
+    parents: Adjacency,
+    /// The number of edges out of each slot.
+    degrees: Vec<u32>,
+    /// The label of each slot. Without them, a slot is its node's number, and may be unused.
+    labels: Option<Labels>,
+    /// The numbers that an `N M` line declares to be nodes.
+    declared: Range<u64>,
+    /// How many nodes have an edge.
+    connected: u64,
+    node_count: u64,
+    edge_count: u64,
+    threads: usize,
+}
+
+/// A node of a [`Graph`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Node(Place);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Place {
+    Slot(u32),
+    /// The number of a declared node that has no edge.
+    Isolated(u64),
+}
+
+impl Node {
+    fn at(slot: u32) -> Node {
+        Node(Place::Slot(slot))
+    }
+
+    fn slot(self) -> Option<u32> {
+        match self.0 {
+            Place::Slot(slot) => Some(slot),
+            Place::Isolated(_) => None,
+        }
+    }
+}
+
+impl Graph {
+    /// The number of nodes, with those that an `N M` line declares and no edge mentions.
+    pub fn node_count(&self) -> u64 {
+        self.node_count
+    }
+
+    /// The number of edges, with repeats.
+    pub fn edge_count(&self) -> u64 {
+        self.edge_count
+    }
+
+    /// The node that the file calls `word`.
+    pub fn find(&self, word: &str) -> Option<Node> {
+        let label = fields::canonical(word);
+        let slot = match &self.labels {
+            Some(labels) => labels.find(label),
+            None => label.parse().ok().filter(|&slot| self.is_used(slot)),
+        };
+        let isolated = || label.parse().ok().filter(|number| self.declared.contains(number));
+        slot.map(Place::Slot).or_else(|| isolated().map(Place::Isolated)).map(Node)
+    }
+
+    /// What the file calls `node`.
+    pub fn label(&self, node: Node) -> Cow<'_, str> {
+        match (node.0, &self.labels) {
+            (Place::Slot(slot), Some(labels)) => labels.get(slot).into(),
+            (Place::Slot(number), None) => number.to_string().into(),
+            (Place::Isolated(number), _) => number.to_string().into(),
+        }
+    }
+
+    /// The nodes in order: numbers by size, then names. Those with no edge are left out if there are over a
+    /// million of them, or if they have no name.
+    pub fn nodes(&self) -> Box<dyn Iterator<Item = Node> + '_> {
+        if !self.declared.is_empty() && self.node_count - self.connected <= MAX_LISTED_ISOLATED {
+            return Box::new(self.declared.clone().filter_map(|number| self.find(&number.to_string())));
+        }
+        let nodes = self.used_slots().map(Node::at);
+        if self.labels.is_none() {
+            return Box::new(nodes);
+        }
+        let mut nodes: Vec<_> = nodes.collect();
+        nodes.sort_unstable_by(|&one, &other| self.order(one, other));
+        Box::new(nodes.into_iter())
+    }
+
+    /// The order of two nodes that have edges.
+    fn order(&self, one: Node, other: Node) -> Ordering {
+        match self.labels {
+            Some(_) => labels::natural_order(&self.label(one), &self.label(other)),
+            None => one.slot().cmp(&other.slot()),
+        }
+    }
+
+    fn used_slots(&self) -> impl Iterator<Item = u32> {
+        (0..self.degrees.len() as u32).filter(|&slot| self.is_used(slot))
+    }
+
+    fn is_used(&self, slot: u32) -> bool {
+        self.degrees.get(slot as usize).is_some_and(|&degree| degree > 0 || self.parents.count(slot) > 0)
+    }
+}

@@ -1,0 +1,246 @@
+//! Decides whether the first lines of a file are edges. That takes the whole file, so they are held back.
+
+use std::ops::Range;
+
+use grundy_core::{Diagnostic, Source, Span, text};
+
+use super::fields::{self, Fields};
+
+/// A header lies within this many lines of the start, not counting blank lines and comments.
+pub(super) const OPENING_LINES: usize = 8;
+
+const SOURCES: [&str; 14] = [
+    "from", "source", "src", "u", "parent", "tail", "start", "origin", "position", "state", "node", "node1",
+    "vertex1", "before",
+];
+const TARGETS: [&str; 17] = [
+    "to",
+    "target",
+    "dst",
+    "dest",
+    "destination",
+    "v",
+    "child",
+    "head",
+    "end",
+    "next",
+    "option",
+    "move",
+    "successor",
+    "neighbor",
+    "node2",
+    "vertex2",
+    "after",
+];
+
+/// Whether a file starts with a header: a line `N M` that counts its nodes and edges, or column headings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Header {
+    /// It does if the rest of the file bears that out.
+    #[default]
+    Detect,
+    /// It does.
+    Present,
+    /// It does not: every line is an edge.
+    Absent,
+}
+
+/// How the start of a file was understood.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// Whether a header was found.
+    pub has_header: bool,
+    /// The reading in words, such as "line 1 is an edge".
+    pub description: String,
+    /// Why the other reading might have been meant.
+    pub doubt: Option<String>,
+}
+
+/// A line that is neither blank nor a comment.
+pub(super) struct Line {
+    pub number: usize,
+    pub text: String,
+}
+
+/// The lines that may be a header.
+#[derive(Default)]
+pub(super) struct Opening {
+    /// A title or column headings, unless they prove to be edges.
+    titles: Vec<Line>,
+    /// Two numbers that may be `N M`.
+    counts: Option<Line>,
+}
+
+/// What the lines after the opening hold.
+pub(super) struct Body<'a> {
+    pub edges: u64,
+    /// The least and the greatest of the nodes that are numbers.
+    pub numbers: Option<(u64, u64)>,
+    /// How many nodes are names.
+    pub names: u64,
+    pub has_name: &'a dyn Fn(&str) -> bool,
+}
+
+pub(super) struct Decision {
+    pub reading: Reading,
+    /// The lines of the opening that are edges after all.
+    pub edges: Vec<Line>,
+    /// The `N` of an `N M` line.
+    pub node_count: Option<u64>,
+    /// The numbers of those nodes, unless they are named.
+    pub declared: Range<u64>,
+}
+
+impl Line {
+    pub fn error(&self, name: &str, message: impl Into<String>) -> Diagnostic {
+        let shown = text::excerpt(&self.text).replace(|c: char| c.is_control() && c != '\t', "\u{FFFD}");
+        let span = Span { start: 0, end: shown.len() as u32 };
+        let source = Source { name: name.to_owned(), text: shown, first_line: self.number };
+        Diagnostic::new(message).at(&source.into(), span)
+    }
+
+    fn fields(&self) -> Fields<'_> {
+        fields::split(&self.text).unwrap_or_default()
+    }
+
+    fn is_pair(&self) -> bool {
+        self.fields().len() == 2
+    }
+
+    fn counts(&self) -> Option<(u64, u64)> {
+        let [nodes, edges] = self.fields()[..] else { return None };
+        let [nodes, edges] = [nodes, edges].map(|field| fields::canonical(field).parse().ok());
+        nodes.filter(|&nodes| nodes < u64::MAX).zip(edges)
+    }
+
+    fn may_be_title(&self) -> bool {
+        !self.fields().iter().take(if self.is_pair() { 2 } else { 1 }).any(|field| fields::is_number(field))
+    }
+
+    fn is_usual_headings(&self) -> bool {
+        let is_among = |field: &str, known: &[&str]| {
+            let field = field.to_lowercase().replace(['_', '-', ' '], "");
+            let stem = ["id", "node", "vertex"].iter().find_map(|suffix| field.strip_suffix(suffix));
+            known.contains(&&*field) || stem.is_some_and(|stem| known.contains(&stem))
+        };
+        matches!(self.fields()[..], [from, to] if is_among(from, &SOURCES) && is_among(to, &TARGETS))
+    }
+
+    fn quoted(&self) -> String {
+        format!("line {}, `{}`,", self.number, text::excerpt(&self.fields().join(" ")))
+    }
+}
+
+impl Opening {
+    /// Takes from the first `lines` of a file those that may be a header.
+    pub fn take(lines: &mut Vec<Line>, header: Header) -> Opening {
+        if header == Header::Absent {
+            return Opening::default();
+        }
+        let words = lines.iter().take_while(|line| line.may_be_title()).count();
+        let length = match lines[..words].iter().position(Line::is_usual_headings) {
+            Some(headings) => headings + 1,
+            None if lines.get(words).is_some_and(|line| line.counts().is_some()) => words,
+            None if header == Header::Present => {
+                usize::from(lines.first().is_some_and(|line| line.counts().is_none()))
+            }
+            None => lines[..words].iter().take(1).filter(|line| line.is_pair()).count(),
+        };
+        let titles: Vec<_> = lines.drain(..length).collect();
+        let has_counts = lines.first().is_some_and(|line| line.counts().is_some());
+        let has_headings = titles.last().is_some_and(Line::is_usual_headings);
+        Opening { titles, counts: (has_counts && !has_headings).then(|| lines.remove(0)) }
+    }
+
+    /// The `N` of a line that is certain to be `N M`.
+    pub fn certain_node_count(&self, header: Header) -> Option<u64> {
+        let counts = self.counts.as_ref().filter(|_| header == Header::Present && self.titles.is_empty());
+        Some(counts?.counts()?.0)
+    }
+
+    pub fn decide(self, header: Header, body: &Body<'_>, name: &str) -> Result<Decision, Diagnostic> {
+        let is_certain = self.certain_node_count(header).is_some();
+        let has_titles = !self.titles.is_empty() && (header == Header::Present || self.has_titles(body));
+        let description = "every line is an edge".to_owned();
+        let mut reading = Reading { has_header: has_titles, description, doubt: None };
+        if let Some(last) = self.titles.last().filter(|_| has_titles) {
+            reading.description = match &self.titles[..] {
+                [first, _, ..] => format!("lines {} to {} are headings", first.number, last.number),
+                _ => format!("{} is a heading", last.quoted()),
+            };
+        } else if let [only] = &self.titles[..]
+            && body.edges > 1
+            && !only.fields().iter().any(|field| (body.has_name)(field))
+        {
+            reading.doubt = Some(format!("{} is read as an edge, but no other edge meets it", only.quoted()));
+        }
+        let may_count = has_titles || self.titles.is_empty();
+        let mut edges = if has_titles { Vec::new() } else { self.titles };
+        if let Some(line) = self.counts {
+            let (nodes, promised) = line.counts().unwrap_or_default();
+            let first = u64::from(body.numbers.is_none_or(|(least, _)| least > 0));
+            match (misfit(nodes, first, body), promised == body.edges) {
+                (None, true) if may_count && (nodes > 0 || is_certain) => {
+                    let declared = if body.names > 0 { 0..0 } else { first..first + nodes };
+                    let mut description = format!("{} counts the nodes and edges", line.quoted());
+                    if !declared.is_empty() {
+                        description += &format!("; the nodes are {first} to {}", declared.end - 1);
+                    }
+                    let reading = Reading { has_header: true, description, doubt: None };
+                    return Ok(Decision { reading, edges, node_count: Some(nodes), declared });
+                }
+                (misfit, _) if is_certain => {
+                    return Err(line.error(name, misfit.unwrap_or_else(|| miscount(promised, body))));
+                }
+                (misfit, is_counted) if may_count && body.edges > 0 => {
+                    let is_near = body.numbers.is_none_or(|(_, greatest)| greatest / 2 < nodes);
+                    let flaw = match misfit {
+                        None => Some(miscount(promised, body)),
+                        misfit => misfit.filter(|_| is_counted && (is_near || promised > 10)),
+                    };
+                    reading.doubt =
+                        flaw.map(|flaw| format!("{} is read as an edge; as `N M`, {flaw}", line.quoted()));
+                }
+                _ => {}
+            }
+            edges.push(line);
+        }
+        Ok(Decision { reading, edges, node_count: None, declared: 0..0 })
+    }
+
+    /// Words above numbers are titles, and so are the usual headings if they name no node.
+    fn has_titles(&self, body: &Body<'_>) -> bool {
+        let Some((last, earlier)) = self.titles.split_last() else { return false };
+        let is_numeric = body.names == 0 && (body.edges > 0 || self.counts.is_some());
+        let could_be_edges = earlier.iter().any(Line::is_pair);
+        if last.is_usual_headings() {
+            is_numeric || !could_be_edges && !last.fields().iter().any(|field| (body.has_name)(field))
+        } else {
+            is_numeric && !could_be_edges
+        }
+    }
+}
+
+/// Why the nodes of `body` cannot be `nodes` many, numbered from `first` or else all named.
+fn misfit(nodes: u64, first: u64, body: &Body<'_>) -> Option<String> {
+    let promise = format!("it promises {}", text::counted(nodes, "node"));
+    match body.numbers {
+        None if body.names > nodes => {
+            Some(format!("{promise}, but {} are named", text::thousands(body.names)))
+        }
+        Some(_) if body.names > 0 => Some(format!("{promise}, but the edges mix numbers with names")),
+        Some((least, greatest)) if greatest - first >= nodes => {
+            Some(format!("{promise}, but the edges use {least} to {greatest}"))
+        }
+        _ => None,
+    }
+}
+
+fn miscount(promised: u64, body: &Body<'_>) -> String {
+    format!(
+        "it promises {}, but the file has {}",
+        text::counted(promised, "edge"),
+        text::thousands(body.edges)
+    )
+}

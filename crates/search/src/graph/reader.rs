@@ -1,0 +1,268 @@
+//! Reads an edge list. One thread parses, while another may put the edges into buckets.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::mem;
+use std::sync::mpsc;
+
+use grundy_core::{Budget, Limit, Stop, text};
+
+use super::adjacency::Pairs;
+use super::header::{Body, Header, Line, OPENING_LINES, Opening, Reading};
+use super::labels::Labels;
+use super::{Graph, blocks, fields};
+use crate::grow::{self, Map};
+
+/// While a file is read, a node's code is its number if that is below this, and otherwise this plus the
+/// number of its label.
+const FIRST_LABEL: u32 = 1 << 27;
+const MAX_EDGES: u64 = i32::MAX as u64;
+
+/// The codes of the target and the source of each edge.
+type Batch = Vec<(u32, u32)>;
+
+/// How to read an edge list.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    /// What errors call the file.
+    pub name: &'a str,
+    /// Whether it has a header.
+    pub header: Header,
+    /// How many threads may work on the graph.
+    pub threads: usize,
+}
+
+impl<'a> Input<'a> {
+    /// Detects the header, and uses one thread.
+    pub fn named(name: &'a str) -> Self {
+        Input { name, header: Header::Detect, threads: 1 }
+    }
+}
+
+/// Reads a graph with one edge a line: the node that a move leaves, and the node that it reaches.
+///
+/// Takes time in proportion to the file, and about six bytes an edge.
+pub fn read(mut source: impl Read, input: &Input<'_>, budget: &Budget) -> Result<(Graph, Reading), Stop> {
+    let mut parser = Parser::new(input, budget);
+    budget.begin("edges", None);
+    let pairs = parser.parse(&mut source)?;
+    parser.finish(pairs)
+}
+
+struct Parser<'a> {
+    input: &'a Input<'a>,
+    budget: &'a Budget,
+    /// How many lines have been read.
+    lines: usize,
+    /// The first lines, until there are enough to make the `opening`.
+    first_lines: Vec<Line>,
+    opening: Option<Opening>,
+    /// No number may pass this.
+    node_limit: Option<u64>,
+    batch: Batch,
+    labels: Labels,
+    /// This and the next two do not count `batch`.
+    edges: u64,
+    least_code: u32,
+    greatest_number: u32,
+}
+
+impl<'a> Parser<'a> {
+    fn new(input: &'a Input<'a>, budget: &'a Budget) -> Self {
+        Parser {
+            input,
+            budget,
+            lines: 0,
+            first_lines: Vec::new(),
+            opening: None,
+            node_limit: None,
+            batch: Batch::new(),
+            labels: Labels::default(),
+            edges: 0,
+            least_code: u32::MAX,
+            greatest_number: 0,
+        }
+    }
+
+    fn parse(&mut self, source: &mut dyn Read) -> Result<Pairs, Stop> {
+        let budget = self.budget;
+        let mut pairs = Pairs::default();
+        if self.input.threads < 2 {
+            self.parse_batches(source, &mut |batch| pairs.add_all(&batch, budget))?;
+            return Ok(pairs);
+        }
+        std::thread::scope(|scope| {
+            let (sender, batches) = mpsc::sync_channel::<Batch>(4);
+            let budget = budget.clone();
+            let collector = scope.spawn(move || {
+                batches.into_iter().try_for_each(|batch| pairs.add_all(&batch, &budget)).map(|()| pairs)
+            });
+            // Sending fails only if the collector has stopped, and then its reason is the one to give.
+            let parsed = self.parse_batches(source, &mut |batch| sender.send(batch).or(Err(Stop::Enough)));
+            drop(sender);
+            let pairs = collector.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            parsed.map(|()| pairs)
+        })
+    }
+
+    fn parse_batches(
+        &mut self,
+        source: &mut dyn Read,
+        deliver: &mut dyn FnMut(Batch) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        blocks::each_block(source, self.input.name, self.budget, &mut |block| {
+            self.parse_block(block)?;
+            deliver(self.take_batch()?)
+        })?;
+        if self.opening.is_none() {
+            self.close_opening()?;
+        }
+        deliver(self.take_batch()?)
+    }
+
+    fn parse_block(&mut self, mut block: &[u8]) -> Result<(), Stop> {
+        while !block.is_empty() {
+            if self.opening.is_some() {
+                let before = self.batch.len();
+                let largest = self.node_limit.unwrap_or(u64::MAX).min(u64::from(FIRST_LABEL - 1)) as u32;
+                block = blocks::read_plain_lines(block, largest, &mut self.batch);
+                self.lines += self.batch.len() - before;
+            }
+            let line;
+            (line, block) = blocks::split_line(block);
+            self.lines += 1;
+            let text = str::from_utf8(line)
+                .map_or_else(|_| line.iter().copied().map(char::from).collect(), Cow::from);
+            if self.opening.is_some() || fields::split(&text).is_err() {
+                self.add_edge(self.lines, &text)?;
+            } else if fields::split(&text).is_ok_and(|fields| !fields.is_empty()) {
+                self.first_lines.push(Line { number: self.lines, text: text.into_owned() });
+                if self.first_lines.len() == OPENING_LINES {
+                    self.close_opening()?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn close_opening(&mut self) -> Result<(), Stop> {
+        let mut lines = mem::take(&mut self.first_lines);
+        let opening = Opening::take(&mut lines, self.input.header);
+        self.node_limit = opening.certain_node_count(self.input.header);
+        self.opening = Some(opening);
+        lines.iter().try_for_each(|line| self.add_edge(line.number, &line.text))
+    }
+
+    fn add_edge(&mut self, number: usize, text: &str) -> Result<(), Stop> {
+        let name = self.input.name;
+        let error = |message: String| Line { number, text: text.to_owned() }.error(name, message);
+        let ends = match fields::split(text).map_err(|message| error(message.to_owned()))?[..] {
+            [] => return Ok(()),
+            [source, target] => [target, source].map(fields::canonical),
+            ref fields => {
+                let error = error(format!("an edge has two nodes, but this line has {}", fields.len()));
+                return Err(error.help("write `from to` on each line, and `#` before anything else").into());
+            }
+        };
+        let mut codes = [0; 2];
+        for (code, label) in codes.iter_mut().zip(ends) {
+            let number = label.parse::<u64>().ok();
+            if let Some(limit) = self.node_limit
+                && number.is_some_and(|number| number > limit)
+            {
+                let promise = text::counted(limit, "node");
+                return Err(
+                    error(format!("there is no node {label}: the first line promises {promise}")).into()
+                );
+            }
+            *code = match number {
+                Some(number) if number < u64::from(FIRST_LABEL) => number as u32,
+                _ => FIRST_LABEL + self.labels.intern(label, self.budget)?,
+            };
+        }
+        self.batch.push(codes.into());
+        Ok(())
+    }
+
+    fn take_batch(&mut self) -> Result<Batch, Stop> {
+        let number = |code| if code < FIRST_LABEL { code } else { 0 };
+        for &(target, source) in &self.batch {
+            self.least_code = self.least_code.min(target.min(source));
+            self.greatest_number = self.greatest_number.max(number(target).max(number(source)));
+        }
+        self.edges += self.batch.len() as u64;
+        self.budget.report(self.edges);
+        if self.edges > MAX_EDGES {
+            return Err(Limit::Capacity("the number of edges").into());
+        }
+        let next = Batch::with_capacity(self.batch.capacity());
+        Ok(mem::replace(&mut self.batch, next))
+    }
+
+    fn finish(mut self, mut pairs: Pairs) -> Result<(Graph, Reading), Stop> {
+        let (Input { name, header, threads }, budget) = (*self.input, self.budget);
+        let opening = self.opening.take().unwrap_or_default();
+        let has_name = |word: &str| self.labels.find(word).is_some();
+        let decision = opening.decide(header, &self.body(&has_name), name)?;
+        decision.edges.iter().try_for_each(|line| self.add_edge(line.number, &line.text))?;
+        pairs.add_all(&self.take_batch()?, budget)?;
+        if self.edges == 0 && decision.node_count.is_none() {
+            return Err(Stop::error(format!("`{name}` has no edges")));
+        }
+
+        let is_dense = self.labels.len() == 0 && u64::from(self.greatest_number) < 4 * self.edges + (1 << 16);
+        let mut slots = self.greatest_number as usize + 1;
+        if !is_dense {
+            pairs = label_all(pairs, &mut self.labels, budget)?;
+            slots = self.labels.len();
+        }
+        let parents = pairs.group(slots, threads, budget)?;
+        let mut graph = Graph {
+            degrees: parents.tally(slots, budget)?,
+            parents,
+            labels: (!is_dense).then_some(self.labels),
+            declared: decision.declared,
+            connected: 0,
+            node_count: 0,
+            edge_count: self.edges,
+            threads,
+        };
+        graph.connected = graph.used_slots().count() as u64;
+        graph.node_count = decision.node_count.unwrap_or(graph.connected);
+        Ok((graph, decision.reading))
+    }
+
+    fn body<'b>(&self, has_name: &'b dyn Fn(&str) -> bool) -> Body<'b> {
+        let small = (self.least_code.into(), self.greatest_number.into());
+        let numbers = (self.least_code < FIRST_LABEL).then_some(small);
+        let mut body = Body { edges: self.edges, numbers, names: 0, has_name };
+        for label in (0..self.labels.len() as u32).map(|id| self.labels.get(id)) {
+            if fields::is_number(label) {
+                let number = label.parse().unwrap_or(u64::MAX);
+                let (least, greatest) = body.numbers.unwrap_or((number, number));
+                body.numbers = Some((least.min(number), greatest.max(number)));
+            } else {
+                body.names += 1;
+            }
+        }
+        body
+    }
+}
+
+/// Gives every node a label, and replaces codes by the numbers of labels.
+fn label_all(pairs: Pairs, labels: &mut Labels, budget: &Budget) -> Result<Pairs, Stop> {
+    let mut of_number = Map::default();
+    let mut slot = |code: u32| {
+        if let Some(slot) = code.checked_sub(FIRST_LABEL).or_else(|| of_number.get(&code).copied()) {
+            return Ok::<_, Stop>(slot);
+        }
+        grow::make_room_in(&mut of_number, budget)?;
+        Ok(*of_number.entry(code).or_insert(labels.intern(&code.to_string(), budget)?))
+    };
+    let mut labelled = Pairs::default();
+    for (target, source) in pairs.drain() {
+        budget.tick()?;
+        labelled.add(slot(target)?, slot(source)?);
+    }
+    Ok(labelled)
+}
