@@ -75,7 +75,6 @@ impl Classic for Nim {
 }
 
 /// Nim with one heap to a position, so that several heaps are a sum.
-#[expect(dead_code, reason = "recognition uses it")]
 pub(crate) struct NimHeap;
 
 impl Classic for NimHeap {
