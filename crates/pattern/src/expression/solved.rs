@@ -1,0 +1,334 @@
+//! Finds one expression for some rows by solving for its outermost operation, over the terms of a bank.
+
+use std::ops::Range;
+
+use grundy_core::{Budget, Stop};
+use hashbrown::HashMap;
+
+use super::bank::Bank;
+use super::guards::kinds_of_number;
+use super::probe::{Lane, Mask, WIDTH, mask, scramble};
+use super::tree::{Op, Tree};
+use super::{Grammar, Wanted};
+
+/// How many rows go into a hash.
+const HASHED: usize = 24;
+/// The longest table of residues.
+const LONGEST_CYCLE: i64 = 32;
+
+/// Offers candidates that fit some rows of a probe, until none can be cheaper than one that was taken.
+pub(super) struct Solver<'a> {
+    pub bank: &'a Bank,
+    pub grammar: &'a Grammar,
+    pub values: &'a Lane,
+    /// The rows to fit.
+    pub rows: Mask,
+    /// How many of the bank's terms to use.
+    pub breadth: usize,
+    /// The most that a candidate may cost.
+    pub limit: u32,
+    /// Given a candidate and its cost, returns a new limit if it takes the candidate.
+    pub offer: &'a mut dyn FnMut(Tree, u32) -> Option<u32>,
+    pub budget: &'a Budget,
+}
+
+/// The rows of a table with two values: those that have `values[0]`, and those that have `values[1]`.
+struct Sides {
+    rows: [Vec<usize>; 2],
+    values: [i64; 2],
+    /// What it costs to name the values.
+    cost: u32,
+}
+
+impl Solver<'_> {
+    pub fn solve(&mut self, wanted: Wanted) -> Result<(), Stop> {
+        let rows: Vec<usize> = (0..WIDTH).filter(|row| self.rows >> row & 1 == 1).collect();
+        let mut values: Vec<i64> = rows.iter().map(|&row| self.values[row].into()).collect();
+        values.sort_unstable();
+        values.dedup();
+        if values.len() < 2 {
+            return Ok(());
+        }
+        if wanted == Wanted::Term {
+            self.sums(&rows)?;
+            self.remainders(&rows)?;
+        }
+        if let [low, high] = values[..] {
+            let cost = if wanted == Wanted::Term { 1 + self.price(low) + self.price(high) } else { 0 };
+            for values in [[high, low], [low, high]] {
+                let side = |value| {
+                    rows.iter().copied().filter(|&row| i64::from(self.values[row]) == value).collect()
+                };
+                let sides = Sides { rows: values.map(side), values, cost };
+                self.tests_of_one(&sides)?;
+                self.equations(&sides)?;
+                self.comparisons(&sides, &rows)?;
+            }
+            self.parities([high, low], cost)?;
+        }
+        self.cycles(&rows, &values, wanted)
+    }
+
+    fn propose(&mut self, cost: u32, tree: impl FnOnce(&Bank) -> Tree) {
+        if cost <= self.limit
+            && let Some(limit) = (self.offer)(tree(self.bank), cost)
+        {
+            self.limit = self.limit.min(limit);
+        }
+    }
+
+    fn propose_test(&mut self, sides: &Sides, cost: u32, test: impl FnOnce(&Bank) -> Tree) {
+        self.propose(cost + sides.cost, |bank| test(bank).choose(sides.values[0], sides.values[1]));
+    }
+
+    /// The cheapest terms, but at most `count`, that leave `room` within the limit.
+    fn terms(&self, room: u32, count: usize) -> Range<usize> {
+        let terms = self.bank.within(self.limit.saturating_sub(room));
+        terms.start..terms.end.min(terms.start + count.min(self.breadth))
+    }
+
+    /// The cost of a constant. One that is neither small nor in the rules is more likely an accident of the
+    /// table than part of a law.
+    fn price(&self, constant: i64) -> u32 {
+        match constant.unsigned_abs() {
+            size @ 0..=2 => size as u32,
+            size if self.grammar.constants.iter().any(|c| c.unsigned_abs().abs_diff(size) <= 1) => 4,
+            size @ 3..=12 => 2 + size as u32 / 2,
+            _ => 1000,
+        }
+    }
+
+    fn offset_price(&self, offset: i64) -> u32 {
+        if offset == 0 { 0 } else { 2 + self.price(offset) }
+    }
+
+    /// `a + c`, `a + b + c`, `a - b + c` and `a ^ b`, by meeting in the middle.
+    fn sums(&mut self, rows: &[usize]) -> Result<(), Stop> {
+        let (bank, values) = (self.bank, self.values);
+        let terms = self.terms(0, usize::MAX);
+        self.budget.spend(8 * terms.len() as u64)?;
+        let hashes: Vec<_> =
+            terms.clone().map(|a| (sum_hash(&bank.lanes[a], rows), xor_hash(&bank.lanes[a], rows))).collect();
+        let hashed = || terms.clone().zip(&hashes);
+        let by_sum: HashMap<u64, usize> = hashed().rev().map(|(a, hash)| (hash.0, a)).collect();
+        let by_xor: HashMap<u64, usize> = hashed().rev().map(|(a, hash)| (hash.1, a)).collect();
+        let goal = (sum_hash(values, rows), xor_hash(values, rows));
+        let first = |term: usize| i64::from(bank.lanes[term][rows[0]]);
+        let value = i64::from(values[rows[0]]);
+        for (a, &(sum, xor)) in hashed() {
+            if sum == goal.0 {
+                let offset = value - first(a);
+                self.propose(bank.costs[a] + self.offset_price(offset), |bank| bank.tree(a).plus(offset));
+            }
+            if sum == goal.0.wrapping_neg() {
+                let total = value + first(a);
+                let cost = bank.costs[a] + 3 + self.price(total);
+                self.propose(cost, |bank| Tree::Constant(total).apply(Op::Subtract, bank.tree(a)));
+            }
+            let partners = [
+                (Op::Add, by_sum.get(&goal.0.wrapping_sub(sum))),
+                (Op::Subtract, by_sum.get(&sum.wrapping_sub(goal.0))),
+                (Op::Xor, by_xor.get(&(goal.1 ^ xor))),
+            ];
+            for (op, &b) in partners.into_iter().filter_map(|(op, b)| Some((op, b?))) {
+                let offset = value - op.apply(first(a), first(b));
+                let cost = bank.costs[a] + bank.costs[b] + 4 + self.offset_price(offset);
+                self.propose(cost, |bank| bank.tree(a).apply(op, bank.tree(b)).plus(offset));
+            }
+        }
+        Ok(())
+    }
+
+    /// `a % b`, where few divisors exceed every value.
+    fn remainders(&mut self, rows: &[usize]) -> Result<(), Stop> {
+        if self.grammar.decidable {
+            return Ok(());
+        }
+        let (bank, values) = (self.bank, self.values);
+        let exceeds = |&b: &usize| rows.iter().all(|&row| bank.lanes[b][row] > values[row].max(0));
+        for b in self.terms(6, 200).filter(exceeds).take(12) {
+            for a in self.terms(bank.costs[b] + 4, usize::MAX) {
+                self.budget.tick()?;
+                if rows.iter().all(|&row| bank.lanes[a][row].rem_euclid(bank.lanes[b][row]) == values[row]) {
+                    let cost = bank.costs[a] + bank.costs[b] + 4;
+                    self.propose(cost, |bank| bank.tree(a).apply(Op::Modulo, bank.tree(b)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `table[a % m]`, and `a + table[a % m]`.
+    fn cycles(&mut self, rows: &[usize], distinct: &[i64], wanted: Wanted) -> Result<(), Stop> {
+        let (bank, values) = (self.bank, self.values);
+        let mut moduli: Vec<i64> = (2..=12).collect();
+        moduli.extend(self.grammar.hints().into_iter().flat_map(|hint| [hint, hint + 1, 2 * hint]));
+        moduli.retain(|&modulus| modulus <= LONGEST_CYCLE.min(rows.len() as i64 / 3));
+        moduli.sort_unstable();
+        moduli.dedup();
+        for modulus in moduli {
+            let (room, count) = (2 + self.price(modulus).min(8), self.breadth / (1 + modulus as usize / 4));
+            let can_cycle = distinct.len() as i64 <= modulus;
+            for a in self.terms(room, if can_cycle { count } else { 0 }) {
+                self.budget.spend(3)?;
+                let Some(table) = cycle(&bank.lanes[a], modulus, rows, |row| values[row].into()) else {
+                    continue;
+                };
+                let (cost, ones) = (bank.costs[a] + room, table.iter().filter(|&&entry| entry != 0).count());
+                if wanted == Wanted::Formula {
+                    let fewer = ones.min(table.len() - ones) as u32;
+                    let cost =
+                        cost + (2 * fewer - 1).min(modulus as u32) - u32::from(table[0] != 0 && ones == 1);
+                    self.propose(cost, |bank| Tree::Cycle(table, Box::new(bank.tree(a))));
+                } else if table.iter().zip(0..).all(|(&entry, r)| entry == (table[0] + r) % modulus) {
+                    let cost = cost + self.offset_price(table[0]).min(6);
+                    self.propose(cost, |bank| bank.tree(a).plus(table[0]).with(Op::Modulo, modulus));
+                } else {
+                    let cost = cost + 2 + modulus as u32 * (distinct.len().ilog2() + 1);
+                    self.propose(cost, |bank| Tree::Cycle(table, Box::new(bank.tree(a))));
+                }
+            }
+            for a in self.terms(room, if wanted == Wanted::Term { 100 } else { 0 }) {
+                let lane = &bank.lanes[a];
+                if let Some(table) =
+                    cycle(lane, modulus, rows, |row| i64::from(values[row]) - i64::from(lane[row]))
+                {
+                    let entries: u32 = table.iter().map(|&entry| 2 + self.price(entry)).sum();
+                    self.propose(bank.costs[a] + room + 3 + entries, |bank| {
+                        bank.tree(a).apply(Op::Add, Tree::Cycle(table, Box::new(bank.tree(a))))
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `a == c`, `a <= c`, and tests for special numbers.
+    fn tests_of_one(&mut self, sides: &Sides) -> Result<(), Stop> {
+        let (bank, [inside, outside]) = (self.bank, &sides.rows);
+        let kinds = kinds_of_number(self.grammar);
+        for a in self.terms(2 + sides.cost, usize::MAX) {
+            self.budget.spend(8)?;
+            let cell = |row: &usize| i64::from(bank.lanes[a][*row]);
+            let mut tests = Vec::new();
+            let first = cell(&inside[0]);
+            if inside.iter().all(|row| cell(row) == first) {
+                tests.push((Op::Equal, first, 2 + self.price(first)));
+            }
+            let least_outside = cell(&outside[0]);
+            if inside.iter().all(|row| cell(row) < least_outside) {
+                let most = inside.iter().map(cell).max().unwrap_or(first);
+                tests.extend((most..most + 2).map(|bound| (Op::AtMost, bound, 2 + self.price(bound))));
+            }
+            for (op, constant, cost) in tests.into_iter().chain(kinds.iter().copied()) {
+                let holds = |row| op.apply(cell(row), constant) != 0;
+                if bank.costs[a] + cost <= self.limit
+                    && inside.iter().all(holds)
+                    && !outside.iter().any(holds)
+                {
+                    self.propose_test(sides, bank.costs[a] + cost, |bank| bank.tree(a).with(op, constant));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `a == b + c`, among terms that hash alike where it must hold.
+    fn equations(&mut self, sides: &Sides) -> Result<(), Stop> {
+        let (bank, [inside, outside]) = (self.bank, &sides.rows);
+        let mut alike: HashMap<u64, Vec<usize>> = HashMap::new();
+        for b in self.terms(4 + sides.cost, usize::MAX) {
+            self.budget.spend(6)?;
+            let earlier = alike.entry(sum_hash(&bank.lanes[b], inside)).or_default();
+            for &a in earlier.iter() {
+                let gap = |row: &usize| i64::from(bank.lanes[a][*row]) - i64::from(bank.lanes[b][*row]);
+                let offset = gap(&inside[0]);
+                if outside.iter().all(|row| gap(row) != offset) && inside.iter().all(|row| gap(row) == offset)
+                {
+                    let cost = bank.costs[a] + bank.costs[b] + 2 + self.offset_price(offset);
+                    self.propose_test(sides, cost, |bank| {
+                        bank.tree(a).apply(Op::Equal, bank.tree(b).plus(offset))
+                    });
+                }
+            }
+            if earlier.len() < 4 {
+                earlier.push(b);
+            }
+        }
+        Ok(())
+    }
+
+    /// `a <= b` and `a % b == 0`, where one of the terms is among the very cheapest.
+    fn comparisons(&mut self, sides: &Sides, rows: &[usize]) -> Result<(), Stop> {
+        let (bank, values) = (self.bank, self.values);
+        let inside = |row: usize| i64::from(values[row]) == sides.values[0];
+        for (rank, b) in self.terms(4 + sides.cost, 64).enumerate() {
+            let right = &bank.lanes[b];
+            let divides = !self.grammar.decidable && rows.iter().all(|&row| right[row] > 0);
+            for a in self.terms(bank.costs[b] + 2 + sides.cost, 4 * self.breadth / (rank + 4)) {
+                self.budget.tick()?;
+                if bank.is_residue(a) || bank.is_residue(b) {
+                    continue;
+                }
+                let (left, cost) = (&bank.lanes[a], bank.costs[a] + bank.costs[b] + 2);
+                for (a, b) in [(a, b), (b, a)] {
+                    if rows.iter().all(|&row| (bank.lanes[a][row] <= bank.lanes[b][row]) == inside(row)) {
+                        self.propose_test(sides, cost, |bank| bank.tree(a).apply(Op::AtMost, bank.tree(b)));
+                    }
+                }
+                if divides && rows.iter().all(|&row| (left[row] % right[row] == 0) == inside(row)) {
+                    self.propose_test(sides, cost + 6, |bank| {
+                        bank.tree(a).apply(Op::Modulo, bank.tree(b)).with(Op::Equal, 0)
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The parity of `a + b`.
+    fn parities(&mut self, [high, low]: [i64; 2], naming: u32) -> Result<(), Stop> {
+        let (bank, rows) = (self.bank, self.rows);
+        let goal = rows & mask(self.values, self.values, |value, _| i64::from(value) == high);
+        let mut by_parity: HashMap<Mask, usize> = HashMap::new();
+        for b in self.terms(8 + naming, usize::MAX) {
+            self.budget.spend(6)?;
+            let odd = rows & mask(&bank.lanes[b], &bank.lanes[b], |cell, _| cell & 1 == 1);
+            for (residue, partner) in [(1, odd ^ goal), (0, odd ^ goal ^ rows)] {
+                if let Some(&a) = by_parity.get(&partner) {
+                    self.propose(bank.costs[a] + bank.costs[b] + 6 + naming, |bank| {
+                        let sum = bank.tree(a).apply(Op::Add, bank.tree(b));
+                        Tree::Cycle(vec![1 - residue, residue], Box::new(sum)).choose(high, low)
+                    });
+                }
+            }
+            by_parity.entry(odd).or_insert(b);
+        }
+        Ok(())
+    }
+}
+
+/// The table that gives `value` from the residue of `lane`, if there is one. It has 0 for an absent residue.
+fn cycle(lane: &Lane, modulus: i64, rows: &[usize], value: impl Fn(usize) -> i64) -> Option<Vec<i64>> {
+    let (mut table, mut filled) = ([0; LONGEST_CYCLE as usize], 0u32);
+    for &row in rows {
+        let residue = lane[row].rem_euclid(modulus as i32) as usize;
+        if filled >> residue & 1 == 1 && table[residue] != value(row) {
+            return None;
+        }
+        (table[residue], filled) = (value(row), filled | 1 << residue);
+    }
+    Some(table[..modulus as usize].to_vec())
+}
+
+/// A hash that respects addition, and that adding a constant to every cell leaves alone.
+fn sum_hash(lane: &Lane, rows: &[usize]) -> u64 {
+    let first = i64::from(lane[rows[0]]);
+    let weighted = |&row: &usize| ((i64::from(lane[row]) - first) as u64).wrapping_mul(scramble(row as u64));
+    rows.iter().take(HASHED).map(weighted).fold(0, u64::wrapping_add)
+}
+
+/// A hash that respects xor.
+fn xor_hash(lane: &Lane, rows: &[usize]) -> u64 {
+    rows.iter().take(HASHED).fold(0, |hash: u64, &row| hash.rotate_left(11) ^ u64::from(lane[row] as u32))
+}
