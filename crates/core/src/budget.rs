@@ -22,6 +22,7 @@ pub struct Budget {
     steps: Cell<u64>,
     next_check: Cell<u64>,
     monitor: Monitor,
+    is_unwatched: bool,
 }
 
 impl Budget {
@@ -58,6 +59,11 @@ impl Budget {
     /// A budget whose work `monitor` watches and can cancel.
     pub fn with_monitor(&self, monitor: &Monitor) -> Budget {
         Budget { monitor: monitor.clone(), ..self.clone() }
+    }
+
+    /// The same budget for a sub-task, whose own progress would hide that of the whole.
+    pub fn unwatched(&self) -> Budget {
+        Budget { is_unwatched: true, ..self.clone() }
     }
 
     /// Counts one step.
@@ -113,14 +119,18 @@ impl Budget {
 
     /// Tells the monitor that a new stage begins: `total` of `unit` (a plural noun), if that is known.
     pub fn begin(&self, unit: &'static str, total: Option<u64>) {
-        *self.monitor.0.stage.lock().unwrap_or_else(PoisonError::into_inner) = (unit, total);
-        self.report(0);
+        if !self.is_unwatched {
+            *self.monitor.0.stage.lock().unwrap_or_else(PoisonError::into_inner) = (unit, total);
+            self.report(0);
+        }
     }
 
     /// Tells the monitor how many units of the current stage are done.
     #[inline]
     pub fn report(&self, done: u64) {
-        self.monitor.0.done.store(done, Relaxed);
+        if !self.is_unwatched {
+            self.monitor.0.done.store(done, Relaxed);
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod api;
 pub mod builtin;
 mod fault;
 mod limits;
+mod mentions;
 mod signature;
 pub mod tree;
 pub mod value;

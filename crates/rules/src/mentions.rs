@@ -1,0 +1,193 @@
+//! What a rules file mentions. A rule that changes does so near one of its constants, so that is where a
+//! guess about the game is tested.
+
+use std::collections::BTreeSet;
+
+use grundy_core::{Budget, Int};
+
+use crate::tree::{
+    Arguments, Expression, ExpressionKind, Literal, Module, Statement, StatementKind, Subscript, Target,
+    Variable,
+};
+use crate::{Rules, Value};
+
+/// The most values that are looked at in the top-level data.
+const MOST_DATA: usize = 100_000;
+/// The steps allowed for working out one operation on constants.
+const FOLDING_STEPS: u64 = 4096;
+
+impl Rules {
+    /// The integers in the text and in the top-level data, ascending and without repeats. An expression
+    /// of constants, such as `10**12` or `2 * M + 1`, counts as its value.
+    pub fn constants(&self) -> Vec<Int> {
+        let module = self.program().module();
+        let mut constants: BTreeSet<Int> =
+            module.expressions().filter_map(|expression| self.fold(expression)?.as_int()).collect();
+        let mut data: Vec<Value> =
+            (0..module.globals.len() as u32).filter_map(|index| self.global(index)).collect();
+        for _ in 0..MOST_DATA {
+            match data.pop() {
+                None => break,
+                Some(Value::Str(_) | Value::Range(_)) => {}
+                Some(Value::Dict(dict)) => data.push(Value::Entries(dict)),
+                Some(value) => {
+                    constants.extend(value.as_int());
+                    data.extend(value.items().into_iter().flatten());
+                }
+            }
+        }
+        constants.into_iter().collect()
+    }
+
+    /// The value of integer arithmetic on literals and top-level names.
+    fn fold(&self, expression: &Expression) -> Option<Value> {
+        let budget = Budget::unlimited().with_steps(FOLDING_STEPS);
+        let value = match &expression.kind {
+            ExpressionKind::Literal(Literal::Int(value)) => value.clone().into(),
+            ExpressionKind::Variable(Variable::Global(index)) => self.global(*index)?,
+            ExpressionKind::Unary(operator, operand) => {
+                self.unary(*operator, &self.fold(operand)?, &budget).ok()?
+            }
+            ExpressionKind::Binary(operator, left, right) => {
+                self.binary(*operator, &self.fold(left)?, &self.fold(right)?, &budget).ok()?
+            }
+            _ => return None,
+        };
+        matches!(value, Value::Int(_) | Value::Big(_)).then_some(value)
+    }
+}
+
+impl Module {
+    /// Every string literal.
+    pub fn strings(&self) -> impl Iterator<Item = &str> {
+        self.expressions().filter_map(|expression| match &expression.kind {
+            ExpressionKind::Literal(Literal::Str(text)) => Some(text.as_str()),
+            _ => None,
+        })
+    }
+
+    /// Whether any code reads the top-level variable `name`.
+    pub fn reads_global(&self, name: &str) -> bool {
+        let is_named = |index: u32| self.globals[index as usize] == name;
+        self.expressions().any(|expression| matches!(expression.kind, ExpressionKind::Variable(Variable::Global(index)) if is_named(index)))
+    }
+
+    /// Every expression, the nested ones too.
+    fn expressions(&self) -> impl Iterator<Item = &Expression> {
+        let mut pending: Vec<Node<'_>> =
+            self.functions.iter().flat_map(|function| statements(&function.body)).collect();
+        std::iter::from_fn(move || {
+            loop {
+                let node = pending.pop()?;
+                node.add_children(&mut pending);
+                if let Node::Expression(expression) = node {
+                    return Some(expression);
+                }
+            }
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Node<'a> {
+    Statement(&'a Statement),
+    Target(&'a Target),
+    Subscript(&'a Subscript),
+    Arguments(&'a Arguments),
+    Expression(&'a Expression),
+}
+
+fn statements(body: &[Statement]) -> impl Iterator<Item = Node<'_>> {
+    body.iter().map(Node::Statement)
+}
+
+impl<'a> Node<'a> {
+    fn add_children(self, nodes: &mut Vec<Node<'a>>) {
+        let of = Node::Expression;
+        match self {
+            Node::Statement(statement) => match &statement.kind {
+                StatementKind::Evaluate(value)
+                | StatementKind::Yield(value)
+                | StatementKind::YieldFrom(value) => nodes.push(of(value)),
+                StatementKind::Assign { targets, value } => {
+                    nodes.extend(targets.iter().map(Node::Target).chain([of(value)]))
+                }
+                StatementKind::Augment { target, value, .. } => {
+                    nodes.extend([Node::Target(target), of(value)])
+                }
+                StatementKind::Delete { container, subscript } => {
+                    nodes.extend([of(container), Node::Subscript(subscript)])
+                }
+                StatementKind::If { condition, then: body, otherwise }
+                | StatementKind::While { condition, body, otherwise } => {
+                    nodes.extend(statements(body).chain(statements(otherwise)).chain([of(condition)]));
+                }
+                StatementKind::For { target, iterable, body, otherwise } => {
+                    nodes.extend(
+                        statements(body)
+                            .chain(statements(otherwise))
+                            .chain([Node::Target(target), of(iterable)]),
+                    );
+                }
+                StatementKind::Return(value) => nodes.extend(value.iter().map(of)),
+                StatementKind::Assert { condition, message, .. } => {
+                    nodes.extend(message.iter().chain([condition]).map(of))
+                }
+                StatementKind::Break | StatementKind::Continue => {}
+            },
+            Node::Target(Target::Variable(_)) => {}
+            Node::Target(Target::Item { container, subscript }) => {
+                nodes.extend([of(container), Node::Subscript(subscript)])
+            }
+            Node::Target(Target::Unpack { targets, .. }) => nodes.extend(targets.iter().map(Node::Target)),
+            Node::Subscript(Subscript::Index(index)) => nodes.push(of(index)),
+            Node::Subscript(Subscript::Slice { start, stop, step }) => {
+                nodes.extend([start, stop, step].into_iter().flatten().map(of))
+            }
+            Node::Arguments(Arguments { positional, keywords }) => {
+                nodes.extend(
+                    positional
+                        .iter()
+                        .map(|item| &item.value)
+                        .chain(keywords.iter().map(|(_, value)| value))
+                        .map(of),
+                );
+            }
+            Node::Expression(expression) => add_operands(&expression.kind, nodes),
+        }
+    }
+}
+
+fn add_operands<'a>(kind: &'a ExpressionKind, nodes: &mut Vec<Node<'a>>) {
+    use ExpressionKind as Kind;
+    let of = Node::Expression;
+    match kind {
+        Kind::Literal(_) | Kind::Variable(_) | Kind::Builtin(_) => {}
+        Kind::Unary(_, operand)
+        | Kind::Named(_, operand)
+        | Kind::Method { receiver: operand, .. }
+        | Kind::Comprehension { iterable: operand, .. } => nodes.push(of(operand)),
+        Kind::Binary(_, left, right) | Kind::And(left, right) | Kind::Or(left, right) => {
+            nodes.extend([of(left), of(right)])
+        }
+        Kind::Compare(first, rest) => {
+            nodes.extend(rest.iter().map(|(_, operand)| of(operand)).chain([of(first)]))
+        }
+        Kind::Conditional { condition, then, otherwise } => {
+            nodes.extend([of(condition), of(then), of(otherwise)])
+        }
+        Kind::Tuple(items) | Kind::List(items) | Kind::Set(items) => {
+            nodes.extend(items.iter().map(|item| of(&item.value)))
+        }
+        Kind::Dict(entries) => {
+            nodes.extend(entries.iter().flat_map(|(key, value)| key.iter().chain([value])).map(of))
+        }
+        Kind::Subscript(container, subscript) => nodes.extend([of(container), Node::Subscript(subscript)]),
+        Kind::Call { callee, arguments } | Kind::MethodCall { receiver: callee, arguments, .. } => {
+            nodes.extend([of(callee), Node::Arguments(arguments)])
+        }
+        Kind::Closure { defaults: operands, .. } | Kind::Format(operands) => {
+            nodes.extend(operands.iter().map(of))
+        }
+    }
+}
