@@ -57,6 +57,13 @@ impl Automaton {
         Automaton(Node::new((numeration, tracks, dfa), Summary::default()))
     }
 
+    /// The automaton that outputs 1 where this one's output is `wanted`, and 0 elsewhere.
+    pub(crate) fn selecting(&self, wanted: impl Fn(u32) -> bool, budget: &Budget) -> Result<Automaton, Stop> {
+        let outputs = self.outputs().iter().map(|&output| wanted(output).into()).collect();
+        let dfa = Dfa { outputs, ..Dfa::clone(self.dfa()) }.minimised(budget)?;
+        Ok(Automaton::from_dfa(self.numeration().clone(), self.tracks(), Arc::new(dfa)))
+    }
+
     pub(crate) fn dfa(&self) -> &Arc<Dfa> {
         &self.0.kind().2
     }

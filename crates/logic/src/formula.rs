@@ -5,7 +5,7 @@ use std::ops;
 use grundy_core::Int;
 
 use crate::node::{Node, Summary};
-use crate::operation::{gcd, is_power, is_prime, residue};
+use crate::operation::{is_power, is_prime, residue};
 use crate::term::constants;
 use crate::{Automaton, Interval, Linear, Term, TermKind, Var, junction};
 
@@ -189,16 +189,15 @@ impl Term {
 
     /// The value is a member of `interval`.
     pub fn within(&self, interval: &Interval) -> Formula {
-        let Linear { mut summands, constant } = self.linear();
-        let interval = interval.shifted(&-constant);
-        let Some((_, first)) = summands.first() else { return interval.contains(&Int::ZERO).into() };
-        let divisor = first.signum() * summands.iter().fold(Int::ZERO, |common, (_, c)| gcd(&common, c));
-        summands.iter_mut().for_each(|(_, coefficient)| *coefficient /= &divisor);
-        let interval = interval.divided(&divisor);
+        let sum = self.linear();
+        if sum.summands.is_empty() {
+            return interval.contains(&sum.constant).into();
+        }
+        let (term, factor) = sum.primitive();
+        let interval = interval.shifted(&-sum.constant).divided(&factor);
         if interval.is_empty() || interval == Interval::default() {
             return (!interval.is_empty()).into();
         }
-        let term = Term::from(Linear { summands, constant: Int::ZERO });
         // A truth value that was turned into a number turns back.
         if let TermKind::If(test, a, b) = term.kind()
             && let Some((a, b)) = a.as_constant().zip(b.as_constant())

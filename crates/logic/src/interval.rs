@@ -60,6 +60,30 @@ impl Interval {
         }
     }
 
+    pub(crate) fn is_at_least(&self, bound: i32) -> bool {
+        self.low >= Some(bound.into())
+    }
+
+    /// The members, if there are at most `most`.
+    pub(crate) fn members(&self, most: usize) -> Option<Vec<Int>> {
+        let (low, high) = (self.low.as_ref()?, self.high.as_ref()?);
+        let count =
+            usize::try_from((high - low + Int::ONE).max(Int::ZERO)).ok().filter(|&count| count <= most)?;
+        Some((0..count).map(|step| low + Int::from(step)).collect())
+    }
+
+    /// The sums of a member of each.
+    pub(crate) fn plus(&self, other: &Interval) -> Interval {
+        let add = |a: &Option<Int>, b: &Option<Int>| Some(a.as_ref()? + b.as_ref()?);
+        Interval { low: add(&self.low, &other.low), high: add(&self.high, &other.high) }
+    }
+
+    /// The least interval that holds each member times `factor`, which is not zero.
+    pub(crate) fn times(&self, factor: &Int) -> Interval {
+        let [low, high] = [&self.low, &self.high].map(|end| end.as_ref().map(|end| end * factor));
+        if *factor > Int::ZERO { Interval { low, high } } else { Interval { low: high, high: low } }
+    }
+
     /// The integers whose product with `factor`, which is not zero, is a member.
     pub(crate) fn divided(&self, factor: &Int) -> Interval {
         let (low, high) = if *factor > Int::ZERO { (&self.low, &self.high) } else { (&self.high, &self.low) };

@@ -1,8 +1,11 @@
 //! Formulas, automata and the provers of grundy.
 
+mod automata;
 mod automaton;
+mod decide;
 mod dfa;
 mod evaluate;
+mod failure;
 mod formula;
 mod interval;
 mod junction;
@@ -12,11 +15,14 @@ mod numeration;
 mod operation;
 mod python;
 mod quadratic;
+mod ranges;
 mod relation;
 mod substitute;
 mod term;
 
 pub use automaton::Automaton;
+pub use decide::{Extreme, Solver};
+pub use failure::GaveUp;
 pub use formula::{Formula, FormulaKind};
 pub use interval::Interval;
 pub use linear::Linear;

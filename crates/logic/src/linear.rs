@@ -2,6 +2,7 @@
 
 use grundy_core::Int;
 
+use crate::operation::gcd;
 use crate::{Term, TermKind, Var};
 
 /// `constant + coefficient * atom + ...`, where an atom is a term that is neither a constant nor a sum.
@@ -34,6 +35,15 @@ impl Linear {
         self.summands.iter().all(|(atom, _)| atom.as_variable().is_some())
     }
 
+    /// The term and the factor whose product is this sum without its constant. The term's coefficients are
+    /// coprime, and the first is positive. There must be a summand.
+    pub(crate) fn primitive(&self) -> (Term, Int) {
+        let common = self.summands.iter().fold(Int::ZERO, |common, (_, c)| gcd(&common, c));
+        let factor = self.summands[0].1.signum() * common;
+        let summands = self.summands.iter().map(|(atom, c)| (atom.clone(), c / &factor)).collect();
+        (Linear { summands, constant: Int::ZERO }.into(), factor)
+    }
+
     /// Adds `factor * term`.
     pub(crate) fn add(&mut self, term: &Term, factor: &Int) {
         match term.kind() {
@@ -53,6 +63,27 @@ impl Linear {
                 Err(place) => self.summands.insert(place, (term.clone(), factor.clone())),
             },
         }
+    }
+}
+
+impl Term {
+    /// Whether this is a constant plus multiples of variables.
+    pub fn is_affine(&self) -> bool {
+        match self.kind() {
+            TermKind::Sum(sum) => sum.is_affine(),
+            kind => matches!(kind, TermKind::Constant(_) | TermKind::Variable(_)),
+        }
+    }
+
+    pub(crate) fn coefficient_of(&self, atom: &Term) -> Int {
+        let TermKind::Sum(sum) = self.kind() else { return u8::from(self == atom).into() };
+        sum.summands.iter().find(|(own, _)| own == atom).map_or(Int::ZERO, |(_, c)| c.clone())
+    }
+
+    /// The largest summand, without its coefficient.
+    pub(crate) fn last_atom(&self) -> Term {
+        let TermKind::Sum(sum) = self.kind() else { return self.clone() };
+        sum.summands[sum.summands.len() - 1].0.clone()
     }
 }
 

@@ -161,8 +161,26 @@ impl Numeration {
         (!full || self.may_end_full()).then(|| dot(&worth, self.unit()))
     }
 
+    pub(crate) fn digit_table(&self) -> &[Digit] {
+        &self.0.digits
+    }
+
+    pub(crate) fn step(&self) -> [[i64; 2]; 2] {
+        self.0.step
+    }
+
+    /// The worth of a prefix after one more digit.
+    pub(crate) fn advance(&self, [u, v]: [i64; 2], digit: [i64; 2]) -> [i64; 2] {
+        [0, 1].map(|row| self.0.step[row][0] * u + self.0.step[row][1] * v + digit[row])
+    }
+
+    /// The value of a whole spelling that has this worth.
+    pub(crate) fn total(&self, [u, v]: [i64; 2]) -> i64 {
+        u + self.unit()[1] * v
+    }
+
     /// The place values `w(0)` and `w(-1)`.
-    pub(crate) fn unit(&self) -> [i64; 2] {
+    fn unit(&self) -> [i64; 2] {
         [1, i64::from(self.may_end_full())]
     }
 

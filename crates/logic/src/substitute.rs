@@ -19,6 +19,32 @@ impl Term {
         self.substitute(&numbered(position))
     }
 
+    /// Puts `new` in place of `old`, except within the tests of conditionals.
+    pub(crate) fn replace(&self, old: &Term, new: &Term) -> Term {
+        match self {
+            _ if self == old => new.clone(),
+            _ if self.size() <= old.size() => self.clone(),
+            _ => self.map(&mut |operand| operand.replace(old, new), &mut Formula::clone),
+        }
+    }
+
+    /// The terms directly below this one.
+    pub(crate) fn operands(&self) -> Vec<Term> {
+        match self.kind() {
+            TermKind::Constant(_) | TermKind::Variable(_) => Vec::new(),
+            TermKind::Sum(sum) => sum.summands.iter().map(|(atom, _)| atom.clone()).collect(),
+            TermKind::Unary(_, a) | TermKind::FloorTimes(a, _) | TermKind::Lookup(_, a) => vec![a.clone()],
+            TermKind::Binary(_, a, b) | TermKind::If(_, a, b) => vec![a.clone(), b.clone()],
+            TermKind::Output(_, arguments) => arguments.clone(),
+        }
+    }
+
+    /// Calls `visitor` with this term and each below it, except within the tests of conditionals.
+    fn visit(&self, visitor: &mut dyn FnMut(&Term)) {
+        visitor(self);
+        self.operands().iter().for_each(|operand| operand.visit(visitor));
+    }
+
     /// Rebuilds the outermost operation on new operands.
     pub(crate) fn map(
         &self,
@@ -70,6 +96,43 @@ impl Formula {
     /// This formula at `position`: `Var(i)` becomes `position[i]`.
     pub fn at(&self, position: &[Term]) -> Formula {
         self.substitute(&numbered(position))
+    }
+
+    /// Calls `visitor` with this formula and each within it, the tests of conditional terms included.
+    pub fn visit(&self, visitor: &mut dyn FnMut(&Formula)) {
+        visitor(self);
+        match self.kind() {
+            FormulaKind::Not(inner) | FormulaKind::Exists(_, inner) => inner.visit(visitor),
+            FormulaKind::And(parts) | FormulaKind::Or(parts) => {
+                parts.iter().for_each(|part| part.visit(visitor))
+            }
+            _ => {
+                for term in self.terms().iter().filter(|term| !term.is_affine()) {
+                    term.visit(&mut |term| {
+                        if let TermKind::If(test, ..) = term.kind() {
+                            test.visit(visitor);
+                        }
+                    });
+                }
+            }
+        }
+    }
+
+    /// Calls `visitor` with every term within this formula.
+    pub fn visit_terms(&self, visitor: &mut dyn FnMut(&Term)) {
+        self.visit(&mut |part| part.terms().iter().for_each(|term| term.visit(visitor)));
+    }
+
+    /// The terms of an atom.
+    fn terms(&self) -> &[Term] {
+        use FormulaKind::*;
+        match self.kind() {
+            Within(term, _) | Residue(term, ..) | PowerOf(term, _) | Prime(term) => {
+                std::slice::from_ref(term)
+            }
+            Accepts(_, arguments) => arguments,
+            _ => &[],
+        }
     }
 
     /// Rebuilds the outermost connective on new operands.

@@ -1,0 +1,210 @@
+//! Solves systems of integer inequalities by elimination, after Pugh's Omega test.
+//!
+//! Unlike automata, this is indifferent to the size of coefficients and copes with dozens of variables.
+//! It is not complete, and says so when it cannot tell.
+
+use grundy_core::Int;
+use grundy_core::int::ops::Abs;
+use hashbrown::HashMap;
+
+use super::eliminate::{Bounds, alternatives, opened};
+use super::lower::{Fuel, is_inequality};
+use crate::operation::{ceil_div, floor_div};
+use crate::{Formula, FormulaKind, GaveUp, Term, Var};
+
+/// How deeply the search may recurse.
+const DEEPEST: u32 = 400;
+
+pub(super) enum Answer {
+    None,
+    Solution(Model),
+    Unknown,
+}
+
+/// Values of variables. Those that are left out are 0.
+#[derive(Default)]
+pub(super) struct Model(HashMap<Var, Int>);
+
+impl Model {
+    /// The value of an affine term.
+    pub fn value(&self, term: &Term) -> Int {
+        let sum = term.linear();
+        let known = sum.summands.iter().filter_map(|(atom, c)| Some(self.0.get(&atom.as_variable()?)? * c));
+        known.sum::<Int>() + &sum.constant
+    }
+
+    /// Whether `formula` holds whatever its quantifiers come to.
+    fn surely_satisfies(&self, formula: &Formula) -> bool {
+        match formula.kind() {
+            FormulaKind::Within(term, interval) => interval.contains(&self.value(term)),
+            FormulaKind::Not(inner) => is_inequality(inner) && !self.surely_satisfies(inner),
+            FormulaKind::And(parts) => parts.iter().all(|part| self.surely_satisfies(part)),
+            FormulaKind::Or(parts) => parts.iter().any(|part| self.surely_satisfies(part)),
+            _ => false,
+        }
+    }
+}
+
+/// Looks for natural values that satisfy `formula`, which was lowered to comparisons.
+pub(super) fn solve(formula: &Formula, first_unused: Var, fuel: &mut Fuel) -> Result<Answer, GaveUp> {
+    let naturals = formula.free_variables().iter().map(|&var| Term::from(var).at_least(0));
+    Search { unused: first_unused, fuel }.cases(&(formula & Formula::all(naturals)), 0)
+}
+
+struct Search<'s, 'a> {
+    unused: Var,
+    fuel: &'s mut Fuel<'a>,
+}
+
+impl Search<'_, '_> {
+    /// Solves the plain comparisons, and branches on a disjunction that their solution fails.
+    fn cases(&mut self, formula: &Formula, depth: u32) -> Result<Answer, GaveUp> {
+        self.fuel.burn(formula)?;
+        if depth > DEEPEST {
+            return Ok(Answer::Unknown);
+        }
+        let (mut plain, mut choices, mut complete) = (Vec::new(), Vec::new(), true);
+        let mut pending = vec![formula.clone()];
+        while let Some(part) = pending.pop() {
+            match part.kind() {
+                FormulaKind::Constant(_) | FormulaKind::Within(..) => plain.push(part),
+                FormulaKind::And(parts) => pending.extend(parts.iter().rev().cloned()),
+                FormulaKind::Exists(..) => pending.push(self.open(&part).1),
+                FormulaKind::Not(inner) if matches!(inner.kind(), FormulaKind::Exists(..)) => {
+                    let (instances, exact) = self.instances(inner);
+                    self.fuel.burn(&instances)?;
+                    pending.push(instances);
+                    complete &= exact;
+                }
+                _ if alternatives(&part).len() > 1 => choices.push(part),
+                _ => complete = false,
+            }
+        }
+        let plain = Formula::all(plain);
+        let mut answer = self.conjunction(&plain, depth)?;
+        let open = |choice: &Formula| match &answer {
+            Answer::None => false,
+            Answer::Solution(model) => !model.surely_satisfies(choice),
+            Answer::Unknown => true,
+        };
+        let failed = (0..choices.len()).filter(|&i| open(&choices[i])).min_by_key(|&i| choices[i].size());
+        if let Some(place) = failed {
+            let cases = alternatives(&choices.remove(place));
+            let rest = plain & Formula::all(choices);
+            answer = Answer::None;
+            for case in cases {
+                match self.cases(&(&rest & case), depth + 1)? {
+                    Answer::None => {}
+                    found => answer = found,
+                }
+                if matches!(answer, Answer::Solution(_)) {
+                    break;
+                }
+            }
+        }
+        Ok(if complete || matches!(answer, Answer::None) { answer } else { Answer::Unknown })
+    }
+
+    fn open(&mut self, quantifier: &Formula) -> (Vec<Var>, Formula) {
+        let (bound, body) = opened(quantifier, self.unused);
+        self.unused.0 += bound.len() as u32;
+        (bound, body)
+    }
+
+    /// A consequence of denying `quantifier`, and whether it says as much. If any integer lies between
+    /// bounds, the floor of one of the upper bounds does.
+    fn instances(&mut self, quantifier: &Formula) -> (Formula, bool) {
+        let (bound, body) = self.open(quantifier);
+        let plain: Vec<Formula> =
+            body.conjuncts().iter().filter(|part| is_inequality(part)).cloned().collect();
+        let Some((&var, bounds)) = bound.first().and_then(|var| Some((var, Bounds::on(*var, &plain)?)))
+        else {
+            return (true.into(), false);
+        };
+        let exact = bound.len() == 1 && plain.len() == body.conjuncts().len() && !bounds.highs.is_empty();
+        let rest = Formula::exists(bound[1..].iter().copied(), body);
+        let is_known = |high: &Term| !bound.iter().any(|var| high.free_variables().contains(var));
+        let instances = bounds.highs.iter().filter(|(_, high)| is_known(high)).map(|(b, high)| {
+            let floor = Term::from(self.unused);
+            self.unused.0 += 1;
+            (high - &floor * b).between(0, b - Int::ONE) & !rest.substitute(&[(var, floor)])
+        });
+        (Formula::all(instances), exact)
+    }
+
+    fn conjunction(&mut self, formula: &Formula, depth: u32) -> Result<Answer, GaveUp> {
+        self.fuel.burn(formula)?;
+        if let Some(truth) = formula.as_constant() {
+            return Ok(if truth { Answer::Solution(Model::default()) } else { Answer::None });
+        } else if depth > DEEPEST {
+            return Ok(Answer::Unknown);
+        }
+        if let Some((var, value)) = reduction(formula.conjuncts()) {
+            let mut answer = self.conjunction(&formula.substitute(&[(var, value.clone())]), depth + 1)?;
+            if let Answer::Solution(model) = &mut answer {
+                model.0.insert(var, model.value(&value));
+            }
+            return Ok(answer);
+        }
+        let Some(var) = easiest(formula.conjuncts()) else { return Ok(Answer::Unknown) };
+        let Some(bounds) =
+            Bounds::on(var, formula.conjuncts()).filter(|bounds| bounds.pairs() <= self.fuel.left)
+        else {
+            return Ok(Answer::Unknown);
+        };
+        for dark in [false, true] {
+            let mut model = match self.conjunction(&bounds.shadow(dark), depth + 1)? {
+                Answer::Solution(model) => model,
+                Answer::None if !dark => return Ok(Answer::None),
+                _ => break,
+            };
+            let low = bounds.lows.iter().map(|(a, low)| ceil_div(&model.value(low), a)).max();
+            let high = bounds.highs.iter().map(|(b, high)| floor_div(&model.value(high), b)).min();
+            if high.is_none() || low <= high {
+                model.0.insert(var, low.or(high).unwrap_or_default());
+                return Ok(Answer::Solution(model));
+            }
+        }
+        Ok(Answer::Unknown)
+    }
+}
+
+/// A substitution that solves an equation, or takes a step of Euclid's algorithm on its coefficients.
+fn reduction(parts: &[Formula]) -> Option<(Var, Term)> {
+    let equations = parts.iter().filter_map(|part| match part.kind() {
+        FormulaKind::Within(term, interval) => Some((term, interval.as_point()?)),
+        _ => None,
+    });
+    let summands =
+        equations.flat_map(|equation| equation.0.linear().summands.into_iter().map(move |s| (equation, s)));
+    let ((term, total), (atom, least)) = summands.min_by_key(|(_, (_, coefficient))| coefficient.abs())?;
+    let value = if (&least).abs().is_one() {
+        &atom - (term - total) * least
+    } else {
+        let others = term.linear().summands.into_iter().filter(|(other, _)| *other != atom);
+        &atom - others.map(|(other, coefficient)| other * floor_div(&coefficient, &least)).sum::<Term>()
+    };
+    Some((atom.as_variable()?, value))
+}
+
+/// The variable whose elimination is exact, if there is one, and writes the fewest comparisons.
+fn easiest(parts: &[Formula]) -> Option<Var> {
+    // For each variable's lower and upper bounds: their number, and whether one has a larger coefficient.
+    let mut tally: HashMap<Var, [(usize, bool); 2]> = HashMap::new();
+    for part in parts {
+        let FormulaKind::Within(term, interval) = part.kind() else { return None };
+        for (atom, coefficient) in term.linear().summands {
+            let sides = tally.entry(atom.as_variable()?).or_default();
+            for (end, is_high) in [(&interval.low, false), (&interval.high, true)] {
+                let side = &mut sides[usize::from(is_high != (coefficient < Int::ZERO))];
+                if end.is_some() {
+                    *side = (side.0 + 1, side.1 || !(&coefficient).abs().is_one());
+                }
+            }
+        }
+    }
+    tally
+        .into_iter()
+        .min_by_key(|&(var, [low, high])| (low.1 && high.1, low.0 * high.0, var))
+        .map(|(var, _)| var)
+}

@@ -1,0 +1,79 @@
+//! Chooses how to go about a formula.
+
+use grundy_core::Int;
+
+use crate::operation::bit_length;
+use crate::{Binary, Formula, FormulaKind, Numeration, Term, TermKind};
+
+/// Coefficients and divisors with more bits than this make large automata.
+const NARROW_BITS: usize = 8;
+
+/// What a formula asks of the decision procedure.
+#[derive(Default)]
+pub(crate) struct Needs {
+    /// The numeration with the strongest claim, and that strength.
+    claim: Option<(u8, Numeration)>,
+    /// Whether there is a large coefficient or divisor.
+    pub wide: bool,
+}
+
+impl Needs {
+    pub fn of(formula: &Formula) -> Needs {
+        let mut needs = Needs::default();
+        formula.visit(&mut |part| needs.note_formula(part));
+        formula.visit_terms(&mut |term| needs.note_term(term));
+        needs
+    }
+
+    /// Whether the formula speaks of digits, so that inequalities alone are unlikely to decide it.
+    pub fn digits(&self) -> bool {
+        self.claim.is_some()
+    }
+
+    pub fn numeration(&self) -> Numeration {
+        self.claim.as_ref().map_or_else(Numeration::binary, |(_, numeration)| numeration.clone())
+    }
+
+    fn claim(&mut self, strength: u8, numeration: Option<Numeration>) {
+        if let Some(numeration) = numeration
+            && self.claim.as_ref().is_none_or(|(strongest, _)| *strongest < strength)
+        {
+            self.claim = Some((strength, numeration));
+        }
+    }
+
+    fn note_formula(&mut self, formula: &Formula) {
+        match formula.kind() {
+            FormulaKind::Accepts(automaton, _) => self.claim(3, Some(automaton.numeration().clone())),
+            FormulaKind::PowerOf(_, base) => self.claim(1, Numeration::base(root(*base).0)),
+            FormulaKind::Residue(_, modulus, residues) if residues.len() <= 2 => {
+                self.note_factor(&(*modulus).into())
+            }
+            _ => {}
+        }
+    }
+
+    fn note_term(&mut self, term: &Term) {
+        match term.kind() {
+            TermKind::Output(automaton, _) => self.claim(3, Some(automaton.numeration().clone())),
+            TermKind::FloorTimes(_, irrational) => self.claim(2, Numeration::for_irrational(*irrational)),
+            TermKind::Sum(sum) => {
+                sum.summands.iter().for_each(|(_, coefficient)| self.note_factor(coefficient))
+            }
+            TermKind::Binary(Binary::FloorDivide | Binary::Modulo, _, divisor) => {
+                divisor.as_constant().into_iter().for_each(|divisor| self.note_factor(divisor));
+            }
+            _ => {}
+        }
+    }
+
+    fn note_factor(&mut self, factor: &Int) {
+        self.wide |= bit_length(factor) > NARROW_BITS;
+    }
+}
+
+/// The least `root`, and the `exponent`, such that `root ** exponent == n`, for `n >= 2`.
+pub(super) fn root(n: u32) -> (u32, u32) {
+    let exact = |root: u32| (root.pow(n.ilog(root)) == n).then(|| (root, n.ilog(root)));
+    (2..=n.isqrt()).find_map(exact).unwrap_or((n, 1))
+}
