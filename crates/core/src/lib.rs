@@ -5,6 +5,7 @@ mod budget;
 mod diagnostic;
 mod game;
 pub mod int;
+pub mod lattice;
 mod memory;
 mod mex;
 mod outcome;

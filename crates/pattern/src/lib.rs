@@ -1,5 +1,24 @@
 //! Guesses the law behind a table of game values.
+//!
+//! Each guesser is a pure function from data to a law that fits all of it, or to nothing. None proves
+//! anything: that is for `grundy_logic`.
 
+mod beatty;
+mod digits;
 mod expression;
+mod grid;
+mod guess;
+mod period;
+mod phrase;
+mod recurrence;
+mod runs;
 
+pub use beatty::fit_beatty;
+pub use digits::{fit_automaton, fit_graph};
 pub use expression::{Effort, Grammar, Rows, fit_formula, fit_term};
+pub use grid::Grid;
+pub use guess::Guess;
+pub use period::{fit_period, fit_sectors};
+pub use phrase::{Phrase, fit_phrase};
+pub use recurrence::{Recurrence, fit_recall, fit_recurrence};
+pub use runs::{Runs, fit_runs};

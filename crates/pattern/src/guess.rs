@@ -1,0 +1,97 @@
+//! The one shape of everything that the guessers find.
+
+use grundy_core::{Budget, Int, Stop, lattice};
+use grundy_logic::{Automaton, Formula, Periodic, Term};
+
+use crate::digits::apply_graph;
+use crate::{Grid, Recurrence, Runs};
+
+/// A function that gives each position the kind of value that a [`Grid`] holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Guess {
+    /// A table that repeats.
+    Periodic(Periodic),
+    /// A term in `Var(0)`, `Var(1)`, ...
+    Term(Term),
+    /// The output of an automaton.
+    Automaton(Automaton),
+    /// The number that an automaton accepts on its last track, with the position on the others.
+    Graph(Automaton),
+    /// A rule that recalls earlier values.
+    Recurrence(Recurrence),
+    /// A sequence that seldom changes.
+    Runs(Runs),
+}
+
+impl Guess {
+    /// The law of winners under which exactly these positions lose.
+    pub fn losing(positions: &Formula) -> Guess {
+        Guess::Term(Term::from(!positions))
+    }
+
+    /// The value at `position`, if the guess gives one. It gives none where an argument is negative.
+    pub fn value(&self, position: &[Int], budget: &Budget) -> Result<Option<Int>, Stop> {
+        if position.iter().any(|argument| *argument < Int::ZERO) {
+            return Ok(None);
+        }
+        Ok(match self {
+            Guess::Periodic(periodic) => {
+                let words: Option<Vec<i64>> =
+                    position.iter().map(|argument| argument.try_into().ok()).collect();
+                match words.and_then(|words| periodic.value(&words)) {
+                    Some(value) => Some(value.into()),
+                    None => Some(periodic.term().evaluate(position, budget)?),
+                }
+            }
+            Guess::Term(term) => Some(term.evaluate(position, budget)?),
+            Guess::Automaton(automaton) => Some(automaton.run(position).into()),
+            Guess::Graph(graph) => apply_graph(graph, position),
+            Guess::Recurrence(recurrence) => recurrence.value(position, budget)?,
+            Guess::Runs(runs) => runs.value(&position[0], budget)?,
+        })
+    }
+
+    /// The same function as a term, where one can say it.
+    pub fn term(&self) -> Option<Term> {
+        match self {
+            Guess::Periodic(periodic) => Some(periodic.term()),
+            Guess::Term(term) => Some(term.clone()),
+            Guess::Automaton(automaton) => Some(Term::output(automaton, Term::arguments(automaton.tracks()))),
+            Guess::Recurrence(recurrence) => recurrence.term(),
+            Guess::Graph(_) | Guess::Runs(_) => None,
+        }
+    }
+
+    /// Where the value is 0, if a formula can say it.
+    pub fn zeros(&self) -> Option<Formula> {
+        match self {
+            Guess::Periodic(periodic) => Some(periodic.zeros()),
+            Guess::Graph(graph) => {
+                Some(Formula::accepts(graph, [Term::arguments(graph.tracks() - 1), vec![0.into()]].concat()))
+            }
+            _ => self.term().map(|term| term.equals(0)),
+        }
+    }
+
+    /// The first position at which this differs from `grid`.
+    pub fn first_miss(&self, grid: &Grid, budget: &Budget) -> Result<Option<Vec<i64>>, Stop> {
+        let (mut point, mut position) = (vec![0; grid.arity()], Vec::new());
+        for &cell in grid.cells() {
+            budget.tick()?;
+            let agrees = match self {
+                _ if cell == Grid::BLANK => true,
+                Guess::Periodic(periodic) => periodic.value(&point) == Some(cell.into()),
+                _ => {
+                    position.clear();
+                    position.extend(point.iter().copied().map(Int::from));
+                    self.value(&position, budget)? == Some(cell.into())
+                }
+            };
+            if !agrees {
+                return Ok(Some(point));
+            }
+            lattice::advance(&mut point, grid.extents());
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,184 @@
+//! Guesses that each value is given outright or by one earlier value, as in g(2k) = k, g(2k + 1) = g(k).
+
+use grundy_core::{Budget, Int, Stop};
+use grundy_logic::{Formula, Term};
+use hashbrown::HashMap;
+
+use crate::{Grammar, Grid, Rows, fit_formula, fit_term};
+
+const MOST_MODULUS: i64 = 16;
+/// How many numbers of each residue may be exceptions, and how many must follow the rule.
+const IRREGULAR: i64 = 3;
+const LEAST_REGULAR: i64 = 16;
+/// The most cells from which terms are enumerated.
+const MOST_ROWS: usize = 2000;
+
+/// A function defined by cases, of which the first that applies counts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recurrence(Vec<Case>);
+
+/// Where `test` holds, the value is `term`, plus a multiple of the value at an earlier position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Case {
+    test: Formula,
+    term: Term,
+    recall: Option<(i64, Vec<Term>)>,
+}
+
+impl Recurrence {
+    /// The value at `position`, or `None` if the recurrence does not lead from there to a smaller one.
+    pub fn value(&self, position: &[Int], budget: &Budget) -> Result<Option<Int>, Stop> {
+        let (mut position, mut total, mut weight) = (position.to_vec(), Int::ZERO, Int::ONE);
+        'recall: loop {
+            for case in &self.0 {
+                if !case.test.evaluate(&position, budget)? {
+                    continue;
+                }
+                total += case.term.evaluate(&position, budget)? * &weight;
+                let Some((factor, earlier)) = &case.recall else { return Ok(Some(total)) };
+                let earlier = earlier
+                    .iter()
+                    .map(|term| term.evaluate(&position, budget))
+                    .collect::<Result<Vec<_>, _>>()?;
+                if earlier >= position || earlier.iter().any(|argument| *argument < Int::ZERO) {
+                    return Ok(None);
+                }
+                weight *= *factor;
+                position = earlier;
+                continue 'recall;
+            }
+            return Ok(None);
+        }
+    }
+
+    /// The same function as one term, if no case recalls an earlier value.
+    pub fn term(&self) -> Option<Term> {
+        let (last, others) =
+            self.0.split_last().filter(|_| self.0.iter().all(|case| case.recall.is_none()))?;
+        Some(
+            others
+                .iter()
+                .rfold(last.term.clone(), |rest, case| Term::select(case.test.clone(), &case.term, rest)),
+        )
+    }
+
+    /// The right-hand side of `g(...) = `, in Python.
+    pub fn python(&self, names: &[String]) -> String {
+        let side = |case: &Case| {
+            let Some((factor, earlier)) = &case.recall else { return case.term.python(names) };
+            let earlier: Vec<String> = earlier.iter().map(|term| term.python(names)).collect();
+            // The recalled value is printed as one more variable.
+            let names = [names, &[format!("g({})", earlier.join(", "))]].concat();
+            (Term::var(earlier.len() as u32) * *factor + &case.term).python(&names)
+        };
+        let Some((last, others)) = self.0.split_last() else { return String::new() };
+        let cases = others.iter().map(|case| format!("{} if {} else ", side(case), case.test.python(names)));
+        cases.chain([side(last)]).collect()
+    }
+}
+
+/// For some modulus `m`, a rule `g(m * k + r) = c * g(s * k + t) + a * k + b` with `s < m` for each `r`.
+pub fn fit_recurrence(grid: &Grid, budget: &Budget) -> Result<Option<Recurrence>, Stop> {
+    let &[extent] = grid.extents() else { return Ok(None) };
+    let [n] = Term::variables();
+    'modulus: for modulus in 2..=MOST_MODULUS.min(extent as i64 / (IRREGULAR + LEAST_REGULAR + 2)) {
+        let (mut exceptions, mut cases) = (Vec::new(), Vec::new());
+        for residue in 0..modulus {
+            let Some(rule) = fit_residue(grid, modulus, residue, budget)? else { continue 'modulus };
+            for k in (0..IRREGULAR).filter(|&k| !rule.holds(grid, k)) {
+                let at = modulus * k + residue;
+                exceptions.extend(grid.get(&[at]).map(|value| Case {
+                    test: n.equals(at),
+                    term: value.into(),
+                    recall: None,
+                }));
+            }
+            let k = &n / modulus;
+            cases.push(Case {
+                test: n.residue_in(modulus as u32, [residue as u32]),
+                term: &k * rule.slope + rule.constant,
+                recall: (rule.factor != 0).then(|| (rule.factor, vec![&k * rule.stride + rule.offset])),
+            });
+        }
+        exceptions.append(&mut cases);
+        return Ok(Some(Recurrence(exceptions)));
+    }
+    Ok(None)
+}
+
+/// `g(modulus * k + residue) = factor * g(stride * k + offset) + slope * k + constant`.
+#[derive(Clone, Copy)]
+struct Step {
+    modulus: i64,
+    residue: i64,
+    factor: i64,
+    stride: i64,
+    offset: i64,
+    slope: i64,
+    constant: i64,
+}
+
+impl Step {
+    /// The left-hand side less the right.
+    fn error(&self, grid: &Grid, k: i64) -> Option<i64> {
+        let (n, earlier) = (self.modulus * k + self.residue, self.stride * k + self.offset);
+        let recalled = if self.factor == 0 { 0 } else { grid.get(&[earlier]).filter(|_| earlier < n)? };
+        Some(i64::from(grid.get(&[n])?) - self.factor * i64::from(recalled) - self.slope * k - self.constant)
+    }
+
+    fn holds(&self, grid: &Grid, k: i64) -> bool {
+        self.error(grid, k) == Some(0)
+    }
+}
+
+fn fit_residue(grid: &Grid, modulus: i64, residue: i64, budget: &Budget) -> Result<Option<Step>, Stop> {
+    let end = grid.extents()[0] as i64 / modulus;
+    let places =
+        || (1..modulus).flat_map(|stride| (0..=stride + 1).chain([-1]).map(move |offset| (stride, offset)));
+    let recalls = [1, 2, -1, 3, 4].into_iter().flat_map(|factor| places().map(move |place| (factor, place)));
+    for (factor, (stride, offset)) in [(0, (0, 0))].into_iter().chain(recalls) {
+        budget.tick()?;
+        let mut step = Step { modulus, residue, factor, stride, offset, slope: 0, constant: 0 };
+        let Some((first, second)) = step.error(grid, IRREGULAR).zip(step.error(grid, IRREGULAR + 1)) else {
+            continue;
+        };
+        step.slope = second - first;
+        step.constant = first - step.slope * IRREGULAR;
+        if (IRREGULAR..end).all(|k| step.holds(grid, k)) {
+            return Ok(Some(step));
+        }
+    }
+    Ok(None)
+}
+
+/// Along one argument, each value is either new, or repeats its latest occurrence. This finds a formula
+/// for which, a term for the new value, and a term for the place of that occurrence.
+pub fn fit_recall(grid: &Grid, grammar: &Grammar, budget: &Budget) -> Result<Option<Recurrence>, Stop> {
+    let grid = grid.corner(MOST_ROWS);
+    for axis in 0..grid.arity() {
+        let [mut is_new, mut values, mut places] = [(); 3].map(|()| Rows::new(grid.arity()));
+        let (mut latest, mut counts) = (HashMap::new(), [0, 0]);
+        for (position, value) in grid.entries() {
+            let mut line = position.clone();
+            line[axis] = value.into();
+            let earlier = latest.insert(line, position[axis]);
+            is_new.push(&position, earlier.is_none().into());
+            counts[usize::from(earlier.is_none())] += 1;
+            match earlier {
+                Some(place) => places.push(&position, place),
+                None => values.push(&position, value.into()),
+            }
+        }
+        if counts.iter().all(|&count| count >= 4 * LEAST_REGULAR)
+            && let Some(place) = fit_term(&places, grammar, budget)?
+            && let Some(test) = fit_formula(&is_new, grammar, budget)?
+            && let Some(term) = fit_term(&values, grammar, budget)?
+        {
+            let mut earlier = Term::arguments(grid.arity());
+            earlier[axis] = place;
+            let repeated = Case { test: true.into(), term: 0.into(), recall: Some((1, earlier)) };
+            return Ok(Some(Recurrence(vec![Case { test, term, recall: None }, repeated])));
+        }
+    }
+    Ok(None)
+}
