@@ -1,0 +1,202 @@
+//! What the conditions on the way to some point say about others. Every answer is sound, and many are
+//! "not known".
+
+use std::rc::Rc;
+
+use grundy_core::Int;
+
+use crate::algebra::{select, truth};
+use crate::linear::Linear;
+use crate::program::{Binary, Expression, Unary, Variable};
+
+/// How many of the latest facts a proof may draw on.
+const RECENT: usize = 24;
+
+/// How many facts or bounds one proof may chain together.
+const DEPTH: u32 = 2;
+
+/// Conditions that are known to hold, oldest first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Facts(Vec<Rc<Fact>>);
+
+#[derive(Debug)]
+struct Fact {
+    condition: Expression,
+    /// What the condition says is not negative.
+    slack: Option<Linear>,
+}
+
+impl Facts {
+    pub fn assume(&mut self, condition: &Expression) {
+        let condition = condition.clone().truth();
+        match &condition {
+            Expression::Constant(_) => return,
+            Expression::Binary(Binary::And, left, right) => {
+                self.assume(left);
+                return self.assume(right);
+            }
+            Expression::Binary(Binary::Equal, left, right) => {
+                self.assume(&(**left).clone().at_most((**right).clone()));
+                self.assume(&(**left).clone().at_least((**right).clone()));
+            }
+            Expression::Binary(Binary::NotEqual, left, right) => {
+                for (low, high) in [(left, right), (right, left)] {
+                    if self.is_non_negative(&Linear::difference(high, low), 1) {
+                        self.assume(&(**low).clone().less((**high).clone()));
+                    }
+                }
+            }
+            _ => {}
+        }
+        self.0.push(Rc::new(Fact { slack: Linear::slack(&condition), condition }));
+    }
+
+    /// Assumes that `counter` is among `range(start, stop, step)`.
+    pub fn assume_in_range(
+        &mut self,
+        counter: Variable,
+        start: &Expression,
+        stop: &Expression,
+        step: &Expression,
+    ) {
+        let counter = Expression::from(counter);
+        match self.decide(&Expression::from(0).less(step.clone())) {
+            Some(true) => {
+                self.assume(&counter.clone().at_least(start.clone()).and(counter.less(stop.clone())))
+            }
+            Some(false) => {
+                self.assume(&counter.clone().at_most(start.clone()).and(stop.clone().less(counter)))
+            }
+            None => {}
+        }
+    }
+
+    /// Drops what is known of the variables that pass `test`.
+    pub fn forget(&mut self, test: impl Fn(Variable) -> bool) {
+        self.0.retain(|fact| !fact.condition.reads(&test));
+    }
+
+    /// Keeps only the history that this shares with `other`.
+    pub fn keep_common(&mut self, other: &Facts) {
+        let common = self.0.iter().zip(&other.0).take_while(|(own, other)| Rc::ptr_eq(own, other)).count();
+        self.0.truncate(common);
+    }
+
+    /// Whether `condition` is certainly true, or certainly false.
+    pub fn decide(&self, condition: &Expression) -> Option<bool> {
+        self.test(condition).as_truth()
+    }
+
+    /// Whether `condition` certainly holds.
+    pub fn imply(&self, condition: &Expression) -> bool {
+        self.decide(condition) == Some(true)
+    }
+
+    /// An expression that is zero just where `condition` is.
+    pub fn test(&self, condition: &Expression) -> Expression {
+        self.simplify(&condition.clone().truth())
+    }
+
+    /// An expression with the same value wherever the facts hold.
+    pub fn simplify(&self, expression: &Expression) -> Expression {
+        let expression = expression.map(&mut |operand| self.simplify(operand));
+        let ordered = |low, high| self.is_non_negative(&Linear::difference(high, low), DEPTH);
+        match &expression {
+            Expression::Binary(operator @ (Binary::Min | Binary::Max), left, right) => {
+                let (if_ordered, if_not) =
+                    if *operator == Binary::Min { (left, right) } else { (right, left) };
+                if ordered(left, right) {
+                    return (**if_ordered).clone();
+                }
+                if ordered(right, left) {
+                    return (**if_not).clone();
+                }
+            }
+            Expression::Unary(Unary::Abs, operand) if ordered(&0.into(), operand) => {
+                return (**operand).clone();
+            }
+            Expression::Select(parts) if !parts[0].is_boolean() => {
+                return select(self.test(&parts[0]), parts[1].clone(), parts[2].clone());
+            }
+            Expression::Constant(_) => {}
+            _ if expression.is_boolean() && !self.0.is_empty() || Linear::slack(&expression).is_some() => {
+                if self.prove(&expression) {
+                    return truth(true);
+                }
+                if self.prove(&!expression.clone()) {
+                    return truth(false);
+                }
+            }
+            _ => {}
+        }
+        expression
+    }
+
+    fn prove(&self, condition: &Expression) -> bool {
+        if self.0.iter().any(|fact| fact.condition == *condition) {
+            return true;
+        }
+        if let Expression::Binary(Binary::NotEqual, left, right) = condition {
+            let exceeds = |high, low| self.is_non_negative(&Linear::difference(high, low).offset(-1), DEPTH);
+            return exceeds(left, right) || exceeds(right, left);
+        }
+        Linear::slack(condition).is_some_and(|slack| self.is_non_negative(&slack, DEPTH))
+    }
+
+    /// Cancels the first term of `sum` against a fact or a bound, and goes on with what is left.
+    fn is_non_negative(&self, sum: &Linear, depth: u32) -> bool {
+        let Some((term, factor)) = sum.terms.first() else { return sum.constant >= Int::ZERO };
+        if depth == 0 {
+            return false;
+        }
+        let is_added = *factor > Int::ZERO;
+        let cancels = |known: &Linear| {
+            known.terms.iter().any(|(other, coefficient)| {
+                other == term && (*coefficient > Int::ZERO) == is_added && {
+                    let size = |value: &Int| if is_added { value.clone() } else { -value };
+                    let rest =
+                        sum.clone().times(&size(coefficient)).plus(known.clone().times(&-size(factor)));
+                    self.is_non_negative(&rest, depth - 1)
+                }
+            })
+        };
+        self.0.iter().rev().take(RECENT).filter_map(|fact| fact.slack.as_ref()).any(cancels)
+            || self.bounds(term, depth - 1).iter().any(cancels)
+    }
+
+    /// Sums that the outermost operation of `term` keeps from being negative.
+    fn bounds(&self, term: &Expression, depth: u32) -> Vec<Linear> {
+        let own = || Linear::of(term);
+        let above = |low: &Expression| Linear::difference(term, low);
+        let below = |high: &Expression| Linear::difference(high, term);
+        let is_at_least = |operand: &Expression, least: i64| {
+            self.is_non_negative(&Linear::of(operand).offset(-least), depth)
+        };
+        match term {
+            _ if term.is_boolean() => vec![own(), below(&1.into())],
+            Expression::Unary(Unary::Abs | Unary::BitLength | Unary::BitCount | Unary::Isqrt, _)
+            | Expression::Binary(Binary::Gcd, ..)
+            | Expression::Length(_) => vec![own()],
+            Expression::Binary(Binary::Min, left, right) => vec![below(left), below(right)],
+            Expression::Binary(Binary::Max, left, right) => vec![above(left), above(right)],
+            Expression::Binary(Binary::Modulo, _, divisor) if is_at_least(divisor, 1) => {
+                vec![own(), below(divisor).offset(-1)]
+            }
+            Expression::Binary(Binary::FloorDivide, dividend, divisor)
+                if let Some(divisor) = divisor.as_constant().filter(|divisor| **divisor > Int::ZERO) =>
+            {
+                let remainder = Linear::of(dividend).plus(own().times(&-divisor));
+                vec![remainder.clone().times(&Int::NEG_ONE).offset(divisor - Int::ONE), remainder]
+            }
+            Expression::Binary(Binary::Multiply, left, right)
+                if left == right || is_at_least(left, 0) && is_at_least(right, 0) =>
+            {
+                vec![own()]
+            }
+            Expression::Binary(Binary::Power | Binary::ShiftLeft, base, _) if is_at_least(base, 1) => {
+                vec![own().offset(-1)]
+            }
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Sums of multiples.
+
+use grundy_core::Int;
+
+use crate::program::{Binary, Expression, Unary};
+
+/// A constant plus multiples of distinct expressions, none of them a sum. No coefficient is zero.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Linear {
+    pub terms: Vec<(Expression, Int)>,
+    pub constant: Int,
+}
+
+impl Linear {
+    pub fn of(expression: &Expression) -> Linear {
+        let mut linear = Linear::default();
+        linear.add(expression, &Int::ONE);
+        linear
+    }
+
+    /// `left - right`.
+    pub fn difference(left: &Expression, right: &Expression) -> Linear {
+        let mut linear = Linear::of(left);
+        linear.add(right, &Int::NEG_ONE);
+        linear
+    }
+
+    /// What a strict or weak inequality says is not negative.
+    pub fn slack(condition: &Expression) -> Option<Linear> {
+        let Expression::Binary(operator @ (Binary::Less | Binary::LessOrEqual), low, high) = condition else {
+            return None;
+        };
+        Some(Linear::difference(high, low).offset(-i64::from(*operator == Binary::Less)))
+    }
+
+    /// Adds `factor` times `expression`.
+    pub fn add(&mut self, expression: &Expression, factor: &Int) {
+        match expression {
+            Expression::Constant(value) => self.constant += value * factor,
+            Expression::Unary(Unary::Negate, operand) => self.add(operand, &-factor),
+            Expression::Binary(Binary::Add, left, right) => {
+                self.add(left, factor);
+                self.add(right, factor);
+            }
+            Expression::Binary(Binary::Subtract, left, right) => {
+                self.add(left, factor);
+                self.add(right, &-factor);
+            }
+            Expression::Binary(Binary::Multiply, left, right) if let Some(scale) = left.as_constant() => {
+                self.add(right, &(factor * scale));
+            }
+            _ => match self.terms.iter().position(|(term, _)| term == expression) {
+                Some(index) => {
+                    self.terms[index].1 += factor;
+                    if self.terms[index].1.is_zero() {
+                        self.terms.remove(index);
+                    }
+                }
+                None if factor.is_zero() => {}
+                None => self.terms.push((expression.clone(), factor.clone())),
+            },
+        }
+    }
+
+    pub fn plus(mut self, other: Linear) -> Linear {
+        other.terms.iter().for_each(|(term, factor)| self.add(term, factor));
+        self.offset(other.constant)
+    }
+
+    pub fn offset(mut self, amount: impl Into<Int>) -> Linear {
+        self.constant += amount.into();
+        self
+    }
+
+    pub fn times(mut self, factor: &Int) -> Linear {
+        if factor.is_zero() {
+            return Linear::default();
+        }
+        self.terms.iter_mut().for_each(|(_, coefficient)| *coefficient *= factor);
+        self.constant *= factor;
+        self
+    }
+
+    pub fn into_constant(self) -> Option<Int> {
+        self.terms.is_empty().then_some(self.constant)
+    }
+}
+
+/// Writes what is added, then what is subtracted, then the constant.
+impl From<Linear> for Expression {
+    fn from(Linear { terms, mut constant }: Linear) -> Expression {
+        let join = |operator, left, right| Expression::Binary(operator, Box::new(left), Box::new(right));
+        let multiple = |term, factor: Int| {
+            if factor.is_one() { term } else { join(Binary::Multiply, factor.into(), term) }
+        };
+        let (added, subtracted): (Vec<_>, Vec<_>) =
+            terms.into_iter().partition(|(_, factor)| *factor > Int::ZERO);
+        let added = added.into_iter().map(|(term, factor)| multiple(term, factor));
+        let mut sum = added.reduce(|sum, term| join(Binary::Add, sum, term));
+        if sum.is_none() && !constant.is_zero() {
+            sum = Some(std::mem::take(&mut constant).into());
+        }
+        for (term, factor) in subtracted {
+            let term = multiple(term, -factor);
+            sum = Some(match sum {
+                Some(sum) => join(Binary::Subtract, sum, term),
+                None => Expression::Unary(Unary::Negate, Box::new(term)),
+            });
+        }
+        match sum {
+            None => constant.into(),
+            Some(sum) if constant.is_zero() => sum,
+            Some(sum) if constant > Int::ZERO => join(Binary::Add, sum, constant.into()),
+            Some(sum) => join(Binary::Subtract, sum, (-constant).into()),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Calls of built-in and imported functions.
+
+use grundy_rules::Value;
+use grundy_rules::builtin::Builtin;
+use grundy_rules::tree::BinaryOperator;
+
+use super::call::{Arguments, Helper};
+use super::sequence::Indices;
+use super::value::{Kind, Source, Tag, Type, Val};
+use super::{Flow, Specialiser};
+use crate::algebra::{binary, unary};
+use crate::program::{Binary, Expression, Failure, Series, Statement, Unary};
+
+impl Specialiser<'_> {
+    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &Arguments<'_>) -> Flow<Val> {
+        use Builtin::*;
+        let positional = &arguments.positional[..];
+        match (builtin, positional, &arguments.keywords[..]) {
+            (Abs, [number], []) => self.apply(Unary::Abs, number).map(Val::int),
+            (Isqrt, [number], []) => self.apply(Unary::Isqrt, number).map(Val::int),
+            (IsPrime, [number], []) if number.as_small().is_none() => {
+                self.apply(Unary::IsPrime, number).map(Val::bool)
+            }
+            (Pow, [base, exponent], []) => self.binary(BinaryOperator::Power, base, exponent),
+            (Divmod, [dividend, divisor], []) => {
+                let quotient = self.binary(BinaryOperator::FloorDivide, dividend, divisor)?;
+                Ok(Val::tuple([quotient, self.binary(BinaryOperator::Modulo, dividend, divisor)?]))
+            }
+            (Gcd | Lcm, ..) if arguments.keywords.is_empty() => {
+                self.common(builtin == Gcd, positional).map(Val::int)
+            }
+            (Bool, [value], []) => self.truth(value).map(Val::bool),
+            (Int, [value], []) if !matches!(value, Val::Text(_)) => {
+                self.split(value, &|this, value| match value {
+                    Val::Node(Tag::Digit | Tag::Numeral { is_binary: false }, number) => {
+                        Ok(number[0].clone())
+                    }
+                    _ => this.number(value).map(Val::int),
+                })
+            }
+            (Str | Bin, [number @ Val::Number(value, Type::Int)], []) if value.as_constant().is_none() => {
+                Ok(Val::node(Tag::Numeral { is_binary: builtin == Bin }, [number.clone()]))
+            }
+            (Len, [collection], []) => self.length(collection).map(Val::int),
+            (Range, [_] | [_, _] | [_, _, _], []) => self.range(positional),
+            (List | Tuple | Set | Frozenset, [] | [_], []) => {
+                let kind = match builtin {
+                    List => Kind::List,
+                    Tuple => Kind::Tuple,
+                    _ => Kind::Set,
+                };
+                self.collect(positional.first().unwrap_or(&Val::tuple([])), kind)
+            }
+            (Sorted, [iterable], keywords) => {
+                self.sorted(iterable, keywords).map(|sorted| self.allocate(sorted))
+            }
+            (Min | Max, ..) => self.extreme(builtin == Min, arguments),
+            (Any, [iterable], []) => self.exists(iterable, &|this, item| this.truth(&item)).map(Val::bool),
+            (All, [iterable], []) => {
+                Ok(Val::bool(!self.exists(iterable, &|this, item| this.truth(&item).map(|holds| !holds))?))
+            }
+            (Sum | Prod, [iterable], []) => {
+                self.combine(builtin, iterable, &Val::int(i64::from(builtin == Prod)))
+            }
+            (Sum, [iterable, start], []) | (Sum | Prod, [iterable], [("start", start)])
+                if !matches!(start, Val::Text(_) | Val::Union(_)) =>
+            {
+                self.combine(builtin, iterable, start)
+            }
+            (Reduce, [function, iterable, initial @ ..], []) if initial.len() <= 1 => {
+                let initial = initial.first().cloned().unwrap_or(Val::Unbound);
+                let result = self.accumulate(iterable, initial, &|this, so_far, item| {
+                    this.split(&so_far, &|this, so_far| match so_far {
+                        Val::Unbound => Ok(item.clone()),
+                        _ => this.call(function, &Arguments::of([so_far.clone(), item.clone()])),
+                    })
+                })?;
+                self.split(&result, &|this, result| {
+                    if *result == Val::Unbound { this.fail(Failure::Error) } else { Ok(result.clone()) }
+                })
+            }
+            (Next, [iterator @ Val::Iterator(_), default @ ..], []) if default.len() <= 1 => {
+                self.block(&|this, found| {
+                    this.iterate(iterator, &|this, item| this.jump(found, item))?;
+                    default.first().map_or_else(|| this.fail(Failure::Error), |default| Ok(default.clone()))
+                })
+            }
+            (GameSum, parts, keywords @ ([] | [("times", _)])) => {
+                let copies = keywords.first().map_or(Ok(1.into()), |(_, copies)| self.number(copies))?;
+                let copies = self.state.facts.simplify(&copies.max(0));
+                Ok(Val::node(Tag::Sum, std::iter::once(Val::int(copies)).chain(parts.iter().cloned())))
+            }
+            (Divisors, [number], []) if number.as_small().is_none() => self.series(Series::Divisors, number),
+            (PrimeFactors, [number], []) if number.as_small().is_none() => {
+                self.series(Series::PrimeFactors, number)
+            }
+            _ => match self.make_iterator(builtin, arguments)? {
+                Some(iterator) => Ok(iterator),
+                None => self.leave_to_interpreter(builtin, arguments),
+            },
+        }
+    }
+
+    fn leave_to_interpreter(&mut self, builtin: Builtin, arguments: &Arguments<'_>) -> Flow<Val> {
+        let function = Value::Builtin(builtin);
+        if let Some(result) = self.fold(&function, arguments)? {
+            return Ok(self.allocate(result));
+        }
+        let gives_integer = matches!(builtin, Builtin::Comb | Builtin::Factorial | Builtin::Pow);
+        match Helper::new(&function, arguments, Type::Int).filter(|_| gives_integer) {
+            Some(helper) => Ok(self.delegate(helper, arguments)),
+            None => self.give_up(&format!("this use of `{}`", builtin.name())),
+        }
+    }
+
+    fn apply(&mut self, operator: Unary, operand: &Val) -> Flow<Expression> {
+        let operand = self.number(operand)?;
+        if operator == Unary::Isqrt {
+            self.require(operand.clone().at_least(0))?;
+        }
+        Ok(self.settle(unary(operator, operand)))
+    }
+
+    /// The greatest common divisor or the least common multiple.
+    fn common(&mut self, is_divisor: bool, numbers: &[Val]) -> Flow<Expression> {
+        let mut result = Expression::from(i64::from(!is_divisor));
+        for (index, number) in numbers.iter().enumerate() {
+            let number = self.number(number)?;
+            let divisor = binary(Binary::Gcd, result.clone(), number.clone());
+            let next = match (index, is_divisor) {
+                (0, true) if numbers.len() > 1 => number,
+                (0, _) => unary(Unary::Abs, number),
+                (_, true) => divisor,
+                (_, false) => {
+                    self.pin(binary(Binary::FloorDivide, unary(Unary::Abs, result * number), divisor.max(1)))
+                }
+            };
+            result = self.settle(next);
+        }
+        Ok(result)
+    }
+
+    fn combine(&mut self, builtin: Builtin, iterable: &Val, start: &Val) -> Flow<Val> {
+        let operator = if builtin == Builtin::Sum { BinaryOperator::Add } else { BinaryOperator::Multiply };
+        self.accumulate(iterable, start.clone(), &|this, so_far, item| this.binary(operator, &so_far, &item))
+    }
+
+    fn range(&mut self, bounds: &[Val]) -> Flow<Val> {
+        let bounds: Vec<_> = bounds.iter().map(|bound| self.number(bound)).collect::<Flow<_>>()?;
+        let indices = match &bounds[..] {
+            [start, stop, step] => {
+                self.require(step.clone())?;
+                Indices { start: start.clone(), stop: stop.clone(), step: step.clone() }
+            }
+            [start, stop] => Indices::between(start.clone(), stop.clone()),
+            _ => Indices::up_to(bounds[0].clone()),
+        };
+        Ok(indices.of(Kind::Range, Source::Integers))
+    }
+
+    fn series(&mut self, with: Series, argument: &Val) -> Flow<Val> {
+        let argument = self.number(argument)?;
+        if with == Series::Divisors {
+            self.require(argument.clone().at_least(0))?;
+        }
+        let list = self.new_list();
+        self.emit(Statement::Fill { list, with, argument, span: self.span });
+        let length = self.pin(Expression::Length(list));
+        self.state.facts.assume(&length.clone().at_least(0));
+        Ok(self.allocate(
+            Indices::up_to(length).of(Kind::List, Source::Buffer { list, width: None, owner: None }),
+        ))
+    }
+}

@@ -1,0 +1,149 @@
+//! Passing constants between the interpreter and the specialiser.
+
+use std::rc::Rc;
+
+use grundy_core::{Budget, Limit, Stop};
+use grundy_rules::Value;
+
+use super::call::Arguments;
+use super::sequence::Indices;
+use super::value::{Kind, Shared, Source, Tag, Type, Val};
+use super::{Flow, Specialiser};
+use crate::algebra::truth;
+use crate::program::Failure;
+
+/// A constant collection longer than this is passed around by reference.
+pub(super) const LONGEST_ROW: usize = 32;
+
+/// The most values that one constant may hold.
+const LARGEST_CONSTANT: usize = 1 << 23;
+
+const DEEPEST_CONSTANT: usize = 16;
+
+/// The steps that the interpreter may take to fold one call.
+const FOLDING_STEPS: u64 = 2_000_000;
+
+impl Specialiser<'_> {
+    pub(super) fn global(&mut self, index: u32) -> Flow<Val> {
+        if let Some(value) = self.globals.get(&index) {
+            return Ok(value.clone());
+        }
+        let Some(value) = self.rules.global(index) else { return self.fail(Failure::Error) };
+        let value = self.import(&value)?;
+        self.globals.insert(index, value.clone());
+        Ok(value)
+    }
+
+    fn import(&mut self, value: &Value) -> Flow<Val> {
+        match self.lift(value) {
+            Some(value) => Ok(value),
+            None => self.give_up("a constant of this size or type"),
+        }
+    }
+
+    fn lift(&self, value: &Value) -> Option<Val> {
+        Lifter { room: LARGEST_CONSTANT, budget: self.budget }.lift(value, 0)
+    }
+
+    /// A function of the rules as a [`Tag::Closure`].
+    pub(super) fn closure_of(&mut self, callee: &Val) -> Flow<Val> {
+        let Val::Foreign(function) = callee else { return Ok(callee.clone()) };
+        let Some(closure) = function.as_closure() else { return Ok(Val::None) };
+        let mut children = Vec::new();
+        for index in 0..self.function(closure.function).captures.len() {
+            children
+                .push(closure.captured(index as u32).map_or(Ok(Val::Unbound), |value| self.import(&value))?);
+        }
+        for default in &closure.defaults {
+            children.push(self.import(default)?);
+        }
+        Ok(Val::node(Tag::Closure(closure.function), children))
+    }
+
+    /// The result of a call, if its arguments are constants and the interpreter finds it quickly.
+    pub(super) fn fold(&mut self, function: &Value, arguments: &Arguments<'_>) -> Flow<Option<Val>> {
+        let rules = self.rules;
+        self.fold_with(arguments, &|positional, keywords, budget| {
+            rules.call_with_keywords(function, positional, keywords, budget)
+        })
+    }
+
+    pub(super) fn fold_with(&mut self, arguments: &Arguments<'_>, call: FoldedCall<'_>) -> Flow<Option<Val>> {
+        let positional: Option<Vec<_>> = arguments.positional.iter().map(lower).collect();
+        let keywords: Option<Vec<_>> =
+            arguments.keywords.iter().map(|(name, value)| Some((*name, lower(value)?))).collect();
+        let Some((positional, keywords)) = positional.zip(keywords) else { return Ok(None) };
+        let budget = self.budget.with_steps(FOLDING_STEPS);
+        let result = call(&positional, &keywords, &budget);
+        self.spend((budget.steps() - self.budget.steps()) as usize / 64)?;
+        match result {
+            Ok(value) => Ok(self.lift(&value)),
+            Err(stop @ Stop::Limit(Limit::Time(_) | Limit::Cancelled, _)) => Err(self.stopped(&stop)),
+            Err(_) => Ok(None),
+        }
+    }
+}
+
+type FoldedCall<'c> = &'c dyn Fn(&[Value], &[(&str, Value)], &Budget) -> Result<Value, Stop>;
+
+/// A constant collection.
+pub(super) fn constants(kind: Kind, items: Vec<Val>) -> Val {
+    if items.len() <= LONGEST_ROW {
+        return Val::items(kind, items);
+    }
+    Indices::up_to(items.len() as i64).of(kind, Source::Constants(Shared(items.into())))
+}
+
+struct Lifter<'b> {
+    room: usize,
+    budget: &'b Budget,
+}
+
+impl Lifter<'_> {
+    fn lift(&mut self, value: &Value, depth: usize) -> Option<Val> {
+        self.room = self.room.checked_sub(1).filter(|_| depth < DEEPEST_CONSTANT)?;
+        Some(match value {
+            Value::None => Val::None,
+            Value::False | Value::True => Val::bool(truth(value.is_true())),
+            Value::Int(_) | Value::Big(_) => Val::int(value.as_int()?),
+            Value::Str(_) => Val::Text(value.as_str()?.into()),
+            Value::Builtin(builtin) => Val::Builtin(*builtin),
+            Value::Function(_) | Value::Cached(_) => Val::Foreign(Shared(Rc::new(value.clone()))),
+            Value::Tuple(_) => self.collection(Kind::Tuple, value, depth)?,
+            Value::List(_) => self.collection(Kind::List, value, depth)?,
+            Value::Set(_) | Value::FrozenSet(_) => self.collection(Kind::Set, value, depth)?,
+            Value::Dict(dict) => {
+                let values = self.collection(Kind::List, &Value::Values(Rc::clone(dict)), depth)?;
+                Val::node(Tag::Dict, [self.collection(Kind::Set, value, depth)?, values])
+            }
+            Value::Range(range) => {
+                let [start, stop, step] =
+                    [&range.start, &range.stop, &range.step].map(|bound| bound.clone().into());
+                Indices { start, stop, step }.of(Kind::Range, Source::Integers)
+            }
+            _ => return None,
+        })
+    }
+
+    fn collection(&mut self, kind: Kind, value: &Value, depth: usize) -> Option<Val> {
+        let items = value.items().filter(|items| items.len() <= self.room)?;
+        self.budget.reserve(2 * items.len() * size_of::<Val>()).ok()?;
+        Some(constants(kind, items.iter().map(|item| self.lift(item, depth + 1)).collect::<Option<_>>()?))
+    }
+}
+
+/// The interpreter's form of a constant that cannot change.
+fn lower(value: &Val) -> Option<Value> {
+    Some(match value {
+        Val::None => Value::None,
+        Val::Number(number, Type::Bool) => number.as_truth()?.into(),
+        Val::Number(number, Type::Int) => number.as_constant()?.clone().into(),
+        Val::Text(text) => Value::from(&**text),
+        Val::Builtin(builtin) => Value::Builtin(*builtin),
+        Val::Foreign(function) => Value::clone(function),
+        Val::Node(Tag::Items(Kind::Tuple), items) => {
+            Value::tuple(items.iter().map(lower).collect::<Option<Vec<_>>>()?)
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,335 @@
+//! The functions that mean something to the game, and what becomes of their results.
+
+use std::collections::{HashMap, HashSet};
+use std::mem::take;
+
+use grundy_core::{Budget, Span};
+use grundy_rules::builtin::Builtin;
+use grundy_rules::tree::{self, Collection, ExpressionKind};
+use grundy_rules::{Rules, Value};
+
+use super::call::{Arguments, Frame, Helper, Output};
+use super::collector::{conversion, fresh_kind};
+use super::flow::survivor;
+use super::value::{Kind, Shared, Tag, Val};
+use super::{Era, FUEL, Flow, Halt, Specialiser, State};
+use crate::Unsupported;
+use crate::program::{Expression, Failure, Part, Routine, Statement, Variable};
+use crate::tidy::tidy;
+use crate::walk::{contains, edit_bodies};
+
+/// How far to unroll loops at first, and how far if that makes too much code.
+const UNROLL_LIMITS: [usize; 2] = [10, 2];
+
+/// The most statements that a finished routine may have.
+const LARGEST_ROUTINE: usize = 20_000;
+
+/// How a position's integers are passed to `moves`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Layout {
+    /// The position is one integer.
+    Single,
+    /// The position is a tuple of this length, and each integer is an argument.
+    Spread(usize),
+    /// The position is a tuple of this length, which is the only argument.
+    Packed(usize),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    Moves,
+    Outcome,
+    /// With the number of typed integers.
+    Start(usize),
+}
+
+/// A routine, and why it fails as [`Failure::Unsupported`] wherever it does.
+#[derive(Clone)]
+pub(crate) struct Specialised {
+    pub routine: Routine,
+    pub gaps: Vec<Unsupported>,
+}
+
+/// What the collections that moves would have passed through ask of them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Demand {
+    /// `None` may stand for the whole collection.
+    pub is_optional: bool,
+    /// Python would look at each move only later, when the collection is complete.
+    is_held: bool,
+    is_hashed: bool,
+    is_sorted: bool,
+}
+
+impl Layout {
+    pub fn arity(self) -> usize {
+        match self {
+            Layout::Single => 1,
+            Layout::Spread(arity) | Layout::Packed(arity) => arity,
+        }
+    }
+}
+
+impl Demand {
+    pub fn required(self) -> Demand {
+        Demand { is_optional: false, ..self }
+    }
+
+    /// The demand on what is passed to `conversion`.
+    pub fn through(self, conversion: Builtin) -> Demand {
+        Demand {
+            is_optional: false,
+            is_held: true,
+            is_hashed: self.is_hashed || !matches!(conversion, Builtin::List | Builtin::Tuple),
+            is_sorted: self.is_sorted || conversion == Builtin::Sorted,
+        }
+    }
+}
+
+pub(crate) fn specialise(
+    rules: &Rules,
+    function: &Value,
+    role: Role,
+    layout: Layout,
+    helpers: &mut Vec<Helper>,
+    budget: &Budget,
+) -> Result<Specialised, Unsupported> {
+    let functions = &rules.program().module().functions;
+    let span =
+        function.as_closure().map_or(Span::default(), |closure| functions[closure.function.0 as usize].span);
+    let inputs = if let Role::Start(typed) = role { typed } else { layout.arity() };
+    let too_large = Unsupported::new("these rules make too much code when they are written out", span);
+    let inputs =
+        u32::try_from(inputs).ok().filter(|&inputs| inputs <= 1024).ok_or_else(|| too_large.clone())?;
+    for unroll in UNROLL_LIMITS {
+        let mut specialiser = Specialiser {
+            rules,
+            budget,
+            layout,
+            unroll: unroll.max(inputs as usize),
+            fuel: FUEL,
+            depth: 0,
+            code: Vec::new(),
+            state: State::default(),
+            span,
+            joins: Vec::new(),
+            loops: 0,
+            calls: Vec::new(),
+            now: Era { variables: inputs, cells: 0 },
+            labels: 0,
+            lists: 0,
+            tables: Vec::new(),
+            helpers,
+            globals: HashMap::new(),
+            patches: HashMap::new(),
+            gaps: Vec::new(),
+            lent: HashSet::new(),
+            list_cells: HashSet::new(),
+        };
+        match survivor(specialiser.enter(function, role, inputs)) {
+            Err(Halt::Refused(unsupported)) => return Err(unsupported),
+            Err(_) => {}
+            Ok(_) => {
+                let specialised = specialiser.into_routine(inputs)?;
+                let mut size = 0;
+                specialised.routine.visit(&mut |_| size += 1);
+                if size <= LARGEST_ROUTINE {
+                    return Ok(specialised);
+                }
+            }
+        }
+    }
+    Err(too_large)
+}
+
+impl<'a> Specialiser<'a> {
+    fn enter(&mut self, function: &Value, role: Role, inputs: u32) -> Flow<()> {
+        let function = Val::Foreign(Shared(function.clone().into()));
+        let numbers = (0..inputs).map(|input| Val::int(Variable(input)));
+        let arguments = match (role, self.layout) {
+            (Role::Moves | Role::Outcome, Layout::Packed(_)) => Arguments::of([Val::tuple(numbers)]),
+            _ => Arguments::of(numbers),
+        };
+        let output = match role {
+            Role::Moves => Output::Moves(Demand { is_optional: true, ..Demand::default() }),
+            Role::Outcome => Output::Ending,
+            Role::Start(_) => Output::Value,
+        };
+        let result = self.inline(&function, &arguments, output)?;
+        if let Role::Start(_) = role { self.yield_move(&result, Demand::default()) } else { Ok(()) }
+    }
+
+    fn into_routine(mut self, inputs: u32) -> Result<Specialised, Unsupported> {
+        let mut body = self.code;
+        edit_bodies(&mut body, &mut |body| {
+            for statement in take(body) {
+                match statement {
+                    Statement::Block { label, body: hole } if hole.is_empty() => {
+                        body.extend(self.patches.remove(&label).unwrap_or_default());
+                    }
+                    _ => body.push(statement),
+                }
+            }
+        });
+        let mut routine =
+            Routine { inputs, variables: self.now.variables, lists: self.lists, tables: self.tables, body };
+        tidy(&mut routine, self.budget).map_err(|stop| Unsupported::stopped(&stop, self.span))?;
+
+        let mut gaps = Vec::new();
+        routine.visit(&mut |statement| {
+            if let Statement::Fail { why: Failure::Unsupported, span } = statement {
+                gaps.extend(self.gaps.iter().find(|gap| gap.span == *span && !gaps.contains(*gap)).cloned());
+            }
+        });
+        let always_fails =
+            matches!(routine.body.last(), Some(Statement::Fail { why: Failure::Unsupported, .. }));
+        let has_results = contains(&routine.body, &|statement| {
+            matches!(statement, Statement::Yield { .. } | Statement::End(_))
+        });
+        match gaps.first() {
+            Some(gap) if always_fails || !has_results => Err(gap.clone()),
+            _ => Ok(Specialised { routine, gaps }),
+        }
+    }
+
+    pub(super) fn end_game(&mut self, result: &Val) -> Flow<Val> {
+        self.split(result, &|this, result| match result {
+            Val::None => Ok(Val::None),
+            Val::Text(text) if let Some(ending) = Value::from(&**text).as_ending() => {
+                if ending.for_mover(None).is_none() && !grundy_core::Game::is_partizan(this.rules) {
+                    return this.fail(Failure::Error);
+                }
+                this.emit(Statement::End(ending));
+                Err(Halt::Dead)
+            }
+            _ => this.fail(Failure::Error),
+        })
+    }
+
+    /// Makes a move of each item of `expression`, building no collection where its form allows.
+    pub(super) fn stream(
+        &mut self,
+        frame: &Frame<'_, 'a>,
+        expression: &'a tree::Expression,
+        demand: Demand,
+    ) -> Flow<()> {
+        self.at(expression.span, |this| {
+            let (items, demand) = match &expression.kind {
+                _ if let Some((builtin, inner)) = conversion(expression) => {
+                    return this.stream(frame, inner, demand.through(builtin));
+                }
+                ExpressionKind::Conditional { condition, then, otherwise } => {
+                    let condition = this.condition(frame, condition)?;
+                    let arm = |this: &mut Self, items| this.stream(frame, items, demand).map(|()| Val::None);
+                    return this.branch(condition, &|this| arm(this, then), &|this| arm(this, otherwise)).map(drop);
+                }
+                ExpressionKind::Binary(_, left, right) if fresh_kind(expression).is_some() => {
+                    this.stream(frame, left, demand.through(Builtin::List))?;
+                    return this.stream(frame, right, demand.through(Builtin::List));
+                }
+                ExpressionKind::Comprehension { collection, function, iterable } if *collection != Collection::Dict => {
+                    let generator = this.comprehension(frame, *function, iterable)?;
+                    match collection {
+                        Collection::Set => (generator, demand.through(Builtin::Set)),
+                        Collection::List => (generator, demand.through(Builtin::List)),
+                        _ => (generator, demand),
+                    }
+                }
+                ExpressionKind::Call { callee, arguments } if let ExpressionKind::Variable(_) = callee.kind => {
+                    let callee = this.expression(frame, callee)?;
+                    let arguments = this.arguments(frame, arguments, false)?;
+                    if matches!(&callee, Val::Node(Tag::Closure(_), _))
+                        || matches!(&callee, Val::Foreign(function) if matches!(**function, Value::Function(_)))
+                    {
+                        return this.inline(&callee, &arguments, Output::Moves(demand)).map(drop);
+                    }
+                    (this.call(&callee, &arguments)?, demand)
+                }
+                _ => (this.expression(frame, expression)?, demand),
+            };
+            this.split(&items, &|this, items| {
+                if *items != Val::None || !demand.is_optional {
+                    this.iterate(&items.unordered(), &|this, item| this.yield_move(&item, demand))?;
+                }
+                Ok(Val::None)
+            })
+            .map(drop)
+        })
+    }
+
+    pub(super) fn yield_move(&mut self, option: &Val, demand: Demand) -> Flow<()> {
+        if demand.is_hashed {
+            self.require_hashable(option)?;
+        }
+        if demand.is_held {
+            self.lend(option);
+        }
+        let span = self.span;
+        self.split(option, &|this, option| {
+            let is_sum = |value: &Val| matches!(value, Val::Node(Tag::Sum | Tag::Spread, _));
+            let parts = match option {
+                Val::Node(Tag::Sum, _) if demand.is_sorted => return this.fail(Failure::Error),
+                Val::Node(Tag::Sum, children)
+                    if children.iter().any(|child| child.contains(&mut |part| is_sum(part))) =>
+                {
+                    this.add_parts(option, 1.into())?;
+                    Vec::new()
+                }
+                Val::Node(Tag::Sum, children) => {
+                    let copies = this.number(&children[0])?;
+                    children[1..].iter().map(|part| this.part(part, copies.clone())).collect::<Flow<_>>()?
+                }
+                _ => vec![this.part(option, 1.into())?],
+            };
+            this.emit(Statement::Yield { parts, span });
+            Ok(Val::None)
+        })
+        .map(drop)
+    }
+
+    fn add_parts(&mut self, value: &Val, copies: Expression) -> Flow<()> {
+        self.split(value, &|this, value| {
+            match value {
+                Val::Node(Tag::Sum, children) => {
+                    let copies = this.number(&children[0])? * copies.clone();
+                    children[1..].iter().try_for_each(|child| this.add_parts(child, copies.clone()))?;
+                }
+                // Counting the parts demands that each comes as often as it should.
+                Val::Node(Tag::Spread, parts) => {
+                    this.total(&parts[0], &|this, part| {
+                        this.add_parts(&part, copies.clone()).map(|()| 1.into())
+                    })?;
+                }
+                _ => {
+                    let part = this.part(value, copies.clone())?;
+                    this.emit(Statement::AddPart { part, span: this.span });
+                }
+            }
+            Ok(Val::None)
+        })
+        .map(drop)
+    }
+
+    fn part(&mut self, position: &Val, copies: Expression) -> Flow<Part> {
+        const MISFIT: &str = "a move to a position of another shape";
+        let layout = self.layout;
+        let numbers = self.split(position, &|this, position| match position {
+            Val::Number(..) if layout == Layout::Single => Ok(Val::tuple([position.clone()])),
+            _ if layout != Layout::Single && matches!(position.kind(), Some(Kind::Tuple | Kind::List)) => {
+                this.with_items(position, &|this, items| {
+                    if items.len() == layout.arity() {
+                        Ok(Val::tuple(items.to_vec()))
+                    } else {
+                        this.give_up(MISFIT)
+                    }
+                })
+            }
+            _ => this.give_up(MISFIT),
+        })?;
+        let position = numbers.as_row().unwrap_or_default().iter().map(|number| match number {
+            Val::Number(..) | Val::Union(_) => self.number(number),
+            _ => self.give_up(MISFIT),
+        });
+        Ok(Part { position: position.collect::<Flow<_>>()?, copies: (copies != 1.into()).then_some(copies) })
+    }
+}

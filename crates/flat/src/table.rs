@@ -1,0 +1,37 @@
+//! Reading constant tables.
+
+use std::slice::ChunksExact;
+
+use grundy_core::Int;
+
+use crate::program::{Expression, Table};
+
+impl Table {
+    /// Each row in turn.
+    pub fn rows(&self) -> ChunksExact<'_, Int> {
+        self.cells.chunks_exact(self.width.max(1))
+    }
+
+    pub(crate) fn entry(&self, row: &Int, column: usize) -> Option<&Int> {
+        self.rows().nth(usize::try_from(row).ok()?)?.get(column)
+    }
+
+    /// The first row that starts with `key`, or -1.
+    pub(crate) fn find(&self, key: &[Int]) -> Int {
+        self.rows().position(|row| row.starts_with(key)).map_or(Int::NEG_ONE, Int::from)
+    }
+}
+
+/// The value of an expression that reads a table at a constant place.
+pub(crate) fn look_up(tables: &[Table], expression: &Expression) -> Option<Int> {
+    match expression {
+        Expression::Entry { table, row, column } => {
+            tables[table.0 as usize].entry(row.as_constant()?, *column).cloned()
+        }
+        Expression::Find { table, key } => {
+            let key: Option<Vec<_>> = key.iter().map(|part| part.as_constant().cloned()).collect();
+            Some(tables[table.0 as usize].find(&key?))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,140 @@
+//! Removes what nothing reads, and numbers what is left from zero.
+
+use std::collections::{HashMap, HashSet};
+use std::mem::take;
+
+use crate::program::{Expression, List, Routine, Statement, Variable};
+use crate::walk::edit_bodies;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Storage {
+    Variable(Variable),
+    List(List),
+}
+
+/// What a statement writes, if that is its whole effect.
+fn sole_effect(statement: &Statement) -> Option<Storage> {
+    match statement {
+        Statement::Set { variable, .. } => Some(Storage::Variable(*variable)),
+        Statement::Clear(list) | Statement::Push { list, .. } | Statement::Fill { list, .. } => {
+            Some(Storage::List(*list))
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn remove_unused(routine: &mut Routine) {
+    loop {
+        let used = used_storage(routine);
+        let mut lost_a_reader = false;
+        edit_bodies(&mut routine.body, &mut |body| {
+            body.retain(|statement| match statement {
+                // A `Loop` stays even when empty, because it may never end.
+                Statement::If { .. } | Statement::Count { .. } | Statement::Block { .. } => {
+                    let is_empty = statement.bodies().iter().all(|inner| inner.is_empty());
+                    lost_a_reader |= is_empty;
+                    !is_empty
+                }
+                _ => sole_effect(statement).is_none_or(|storage| used.contains(&storage)),
+            });
+        });
+        if !lost_a_reader {
+            return;
+        }
+    }
+}
+
+fn used_storage(routine: &Routine) -> HashSet<Storage> {
+    let mut sources: HashMap<Option<Storage>, Vec<Storage>> = HashMap::new();
+    routine.visit(&mut |statement| {
+        let read = sources.entry(sole_effect(statement)).or_default();
+        for expression in statement.expressions() {
+            expression.visit(&mut |part| match part {
+                Expression::Variable(variable) => read.push(Storage::Variable(*variable)),
+                Expression::Length(list) | Expression::Item(list, _) => read.push(Storage::List(*list)),
+                _ => {}
+            });
+        }
+    });
+    let mut pending = sources.remove(&None).unwrap_or_default();
+    let mut used = HashSet::new();
+    while let Some(storage) = pending.pop() {
+        used.insert(storage);
+        pending.extend(sources.remove(&Some(storage)).into_iter().flatten());
+    }
+    used
+}
+
+/// Gives out numbers in the order in which old ones are first seen.
+#[derive(Default)]
+struct Numbering(HashMap<u32, u32>);
+
+impl Numbering {
+    fn renumber(&mut self, number: &mut u32) {
+        let next = self.count();
+        *number = *self.0.entry(*number).or_insert(next);
+    }
+
+    fn count(&self) -> u32 {
+        self.0.len() as u32
+    }
+}
+
+#[derive(Default)]
+struct Numberings {
+    variables: Numbering,
+    lists: Numbering,
+    labels: Numbering,
+    tables: Numbering,
+}
+
+pub(super) fn renumber(routine: &mut Routine) {
+    let mut numbers = Numberings::default();
+    (0..routine.inputs).for_each(|mut input| numbers.variables.renumber(&mut input));
+    numbers.body(&mut routine.body);
+    routine.variables = numbers.variables.count();
+    routine.lists = numbers.lists.count();
+    let tables = (0..).zip(take(&mut routine.tables));
+    let mut tables: Vec<_> =
+        tables.filter_map(|(old, table)| Some((numbers.tables.0.get(&old)?, table))).collect();
+    tables.sort_by_key(|(new, _)| *new);
+    routine.tables = tables.into_iter().map(|(_, table)| table).collect();
+}
+
+impl Numberings {
+    fn body(&mut self, body: &mut [Statement]) {
+        for statement in body {
+            statement.expressions_mut().into_iter().for_each(|expression| self.expression(expression));
+            match statement {
+                Statement::Set { variable, .. } | Statement::Call { result: variable, .. } => {
+                    self.variables.renumber(&mut variable.0);
+                }
+                Statement::Count { label, counter, .. } => {
+                    self.labels.renumber(&mut label.0);
+                    self.variables.renumber(&mut counter.0);
+                }
+                Statement::Loop { label, .. }
+                | Statement::Block { label, .. }
+                | Statement::Break(label)
+                | Statement::Continue(label) => self.labels.renumber(&mut label.0),
+                Statement::Clear(list) | Statement::Push { list, .. } | Statement::Fill { list, .. } => {
+                    self.lists.renumber(&mut list.0);
+                }
+                _ => {}
+            }
+            statement.bodies_mut().into_iter().for_each(|inner| self.body(inner));
+        }
+    }
+
+    fn expression(&mut self, expression: &mut Expression) {
+        match expression {
+            Expression::Variable(variable) => self.variables.renumber(&mut variable.0),
+            Expression::Length(list) | Expression::Item(list, _) => self.lists.renumber(&mut list.0),
+            Expression::Entry { table, .. } | Expression::Find { table, .. } => {
+                self.tables.renumber(&mut table.0)
+            }
+            _ => {}
+        }
+        expression.operands_mut().into_iter().for_each(|operand| self.expression(operand));
+    }
+}
