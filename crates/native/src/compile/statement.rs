@@ -1,0 +1,322 @@
+//! Control flow, lists and fuel: all of a routine but what becomes of its moves.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use cranelift_frontend::Variable;
+use grundy_core::Ending;
+use grundy_flat::program::{
+    self, Binary, Expression, Failure, Label, Part, Routine, Series, Statement, TableId, Unary,
+};
+use hashbrown::HashMap;
+
+use super::Emitter;
+use super::bounds::{Bounds, Interval, for_each_statement};
+use super::expression::Lookup;
+use crate::runtime::{self, Words};
+
+/// What differs between a lister and a kernel.
+pub(super) trait Target {
+    /// Takes one part of a sum that [`close`](Target::close) ends.
+    fn part(&self, code: &mut Translator<'_, '_>, position: &[Expression], copies: Value);
+    fn close(&self, code: &mut Translator<'_, '_>);
+    /// Takes a move that is one copy of each of `parts`.
+    fn plain_move(&self, code: &mut Translator<'_, '_>, parts: &[Part]);
+    fn end(&self, out: &mut Emitter<'_>, ending: Ending);
+    fn illegal(&self, out: &mut Emitter<'_>);
+    fn burn(&self, out: &mut Emitter<'_>, fuel: i64);
+    /// Whether speed is worth longer code.
+    fn unrolls(&self) -> bool {
+        false
+    }
+    /// May run some of the rounds of a loop, but never the last, and advance its counter past them.
+    fn hurry(&self, _code: &mut Translator<'_, '_>, _count: &Counting<'_>) {}
+}
+
+/// A [`Statement::Count`] whose counter holds its first value.
+pub(super) struct Counting<'a> {
+    pub counter: program::Variable,
+    pub step: Value,
+    pub rounds: Value,
+    pub body: &'a [Statement],
+}
+
+/// Writes one routine into a function.
+pub(super) struct Translator<'a, 'f> {
+    pub out: &'a mut Emitter<'f>,
+    pub routine: &'a Routine,
+    pub bounds: Bounds,
+    pub variables: Vec<Variable>,
+    /// The addresses of the constant data made so far.
+    pub columns: HashMap<(TableId, usize), i64>,
+    pub lookups: HashMap<(TableId, usize), Lookup>,
+    /// Whether a `Yield` may have parts that were set aside.
+    pub sets_parts_aside: bool,
+    target: &'a dyn Target,
+    /// Where `Continue` and `Break` go.
+    labels: HashMap<Label, (Block, Block)>,
+}
+
+/// Writes `routine`, falling through at its end.
+pub(super) fn translate(out: &mut Emitter<'_>, routine: &Routine, bounds: Bounds, target: &dyn Target) {
+    let mut initial = out.load_position(routine.inputs);
+    initial.resize(routine.variables as usize, out.constant(0));
+    let variables = initial.into_iter().map(|word| out.variable(word)).collect();
+    let mut sets_parts_aside = false;
+    for_each_statement(&routine.body, &mut |statement| {
+        sets_parts_aside |= matches!(statement, Statement::AddPart { .. });
+    });
+    let (columns, lookups, labels) = Default::default();
+    Translator { out, routine, bounds, variables, columns, lookups, sets_parts_aside, target, labels }
+        .body(&routine.body);
+}
+
+impl Translator<'_, '_> {
+    fn body(&mut self, body: &[Statement]) {
+        body.iter().for_each(|statement| self.statement(statement));
+    }
+
+    pub fn set(&mut self, variable: program::Variable, word: Value) {
+        self.out.builder.def_var(self.variables[variable.0 as usize], word);
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        let target = self.target;
+        match statement {
+            Statement::Set { variable, value, .. } => {
+                let word = self.word(value);
+                self.set(*variable, word);
+            }
+            Statement::If { condition, then, otherwise, .. } => {
+                let [yes, no, after] = [(); 3].map(|()| self.out.builder.create_block());
+                self.branch(condition, yes, no);
+                self.out.builder.switch_to_block(yes);
+                self.body(then);
+                self.out.jump_then(after, no);
+                self.body(otherwise);
+                self.out.enter(after);
+            }
+            Statement::Count { label, counter, start, stop, step, body, .. } => {
+                self.count(*label, *counter, [start, stop, step], body);
+            }
+            Statement::Loop { label, body, .. } => {
+                let (round, after) = self.label(*label);
+                self.out.enter(round);
+                let copies = if target.unrolls() && is_short(body) { 4 } else { 1 };
+                target.burn(self.out, copies * fuel_of_round(body));
+                (0..copies).for_each(|_| self.body(body));
+                self.out.jump_then(round, after);
+            }
+            Statement::Block { label, body } => {
+                let (_, after) = self.label(*label);
+                self.body(body);
+                self.out.enter(after);
+            }
+            Statement::Break(label) => self.out.leave(self.labels[label].1),
+            Statement::Continue(label) => self.out.leave(self.labels[label].0),
+            Statement::Clear(list) => {
+                let (list, zero) = (self.out.list(*list), self.out.constant(0));
+                self.out.store(list, offset_of!(Words, length), zero);
+            }
+            Statement::Push { list, value, .. } => {
+                let (word, list) = (self.word(value), self.out.list(*list));
+                self.out.push(list, word);
+            }
+            Statement::Fill { list, with, argument, .. } => {
+                let (argument, list) = (self.word(argument), self.out.list(*list));
+                self.out.bail_if_negative(argument);
+                let function = match with {
+                    Series::Divisors => runtime::divisors as _,
+                    Series::PrimeFactors => runtime::prime_factors as _,
+                };
+                let failed = self.out.call(function, &[self.out.frame, list, argument]);
+                self.out.bail_if(failed);
+            }
+            Statement::Call { result, helper, arguments, .. } => {
+                let words = self.words(arguments);
+                let (id, count) = (self.out.constant(helper.0.into()), self.out.constant(words.len() as i64));
+                let words = self.out.spill(&words);
+                let failed = self.out.call(runtime::helper as _, &[self.out.frame, id, words, count]);
+                self.out.bail_if(failed);
+                let word = self.out.load(words, 0);
+                self.set(*result, word);
+            }
+            Statement::AddPart { part, .. } => self.part(part),
+            Statement::Yield { parts, .. } => {
+                if self.is_plain(parts) {
+                    target.plain_move(self, parts);
+                } else {
+                    self.sum(parts);
+                }
+            }
+            Statement::End(ending) => target.end(self.out, *ending),
+            Statement::Fail { why: Failure::Illegal, .. } => target.illegal(self.out),
+            Statement::Fail { .. } => self.out.bail(),
+        }
+    }
+
+    /// Whether a `Yield` of `parts` is one copy of each and nothing else.
+    pub fn is_plain(&self, parts: &[Part]) -> bool {
+        !self.sets_parts_aside && parts.iter().all(|part| part.copies.is_none())
+    }
+
+    pub fn sum(&mut self, parts: &[Part]) {
+        parts.iter().for_each(|part| self.part(part));
+        self.target.close(self);
+    }
+
+    fn part(&mut self, part: &Part) {
+        let after = self.out.builder.create_block();
+        let copies = match &part.copies {
+            None => self.out.constant(1),
+            Some(copies) => {
+                let copies = self.word(copies);
+                self.out.bail_if_negative(copies);
+                self.out.leave_unless(copies, after);
+                copies
+            }
+        };
+        self.target.part(self, &part.position, copies);
+        self.out.enter(after);
+    }
+
+    fn label(&mut self, label: Label) -> (Block, Block) {
+        let blocks = (self.out.builder.create_block(), self.out.builder.create_block());
+        self.labels.insert(label, blocks);
+        blocks
+    }
+
+    /// Ends the current block.
+    fn branch(&mut self, condition: &Expression, yes: Block, no: Block) {
+        match condition {
+            Expression::Unary(Unary::Not, operand) => self.branch(operand, no, yes),
+            Expression::Binary(operator @ (Binary::And | Binary::Or), a, b) => {
+                let undecided = self.out.builder.create_block();
+                match operator {
+                    Binary::And => self.branch(a, undecided, no),
+                    _ => self.branch(a, yes, undecided),
+                }
+                self.out.builder.switch_to_block(undecided);
+                self.branch(b, yes, no);
+            }
+            _ => {
+                let word = self.word(condition);
+                self.out.builder.ins().brif(word, yes, &[], no, &[]);
+            }
+        }
+    }
+
+    fn count(
+        &mut self,
+        label: Label,
+        counter: program::Variable,
+        range: [&Expression; 3],
+        body: &[Statement],
+    ) {
+        let [start, stop, step] = range.map(|bound| (self.word(bound), self.bounds.of(bound)));
+        let (advance, after) = self.label(label);
+        // How far the counter has to go in the direction of its steps.
+        let distance = match step.1 {
+            Interval { low: 1.., .. } => self.out.binary(Binary::Subtract, stop, start),
+            Interval { high: ..0, .. } => self.out.binary(Binary::Subtract, start, stop),
+            _ => {
+                let zero = self.out.compare(IntCC::Equal, step.0, 0);
+                self.out.bail_if(zero);
+                let rising = self.out.compare(IntCC::SignedGreaterThan, step.0, 0);
+                let up = self.out.binary(Binary::Subtract, stop, start);
+                let down = self.out.binary(Binary::Subtract, start, stop);
+                self.out.builder.ins().select(rising, up, down)
+            }
+        };
+        let empty = self.out.compare(IntCC::SignedLessThanOrEqual, distance, 0);
+        self.out.leave_if(empty, after);
+        let rounds = if matches!(step.1.constant(), Some(1 | -1)) {
+            distance
+        } else {
+            let size = self.out.builder.ins().iabs(step.0);
+            let short = self.out.builder.ins().iadd_imm_s(distance, -1);
+            let whole = self.out.builder.ins().udiv(short, size);
+            self.out.builder.ins().iadd_imm_s(whole, 1)
+        };
+        // This may wrap, but the counter travels less than 2^64, so it meets `end` only once.
+        let travel = self.out.builder.ins().imul(rounds, step.0);
+        let end = self.out.builder.ins().iadd(start.0, travel);
+        self.set(counter, start.0);
+        self.target.hurry(self, &Counting { counter, step: step.0, rounds, body });
+
+        let round = self.out.builder.create_block();
+        self.out.enter(round);
+        self.target.burn(self.out, fuel_of_round(body));
+        self.body(body);
+        self.out.enter(advance);
+        let next = self.out.add_to(self.variables[counter.0 as usize], step.0);
+        let more = self.out.builder.ins().icmp(IntCC::NotEqual, next, end);
+        self.out.builder.ins().brif(more, round, &[], after, &[]);
+        self.out.builder.switch_to_block(after);
+    }
+}
+
+impl Emitter<'_> {
+    fn push(&mut self, list: Value, word: Value) {
+        let length = self.load(list, offset_of!(Words, length));
+        let capacity = self.load(list, offset_of!(Words, capacity));
+        let full = self.builder.ins().icmp(IntCC::Equal, length, capacity);
+        self.rarely(full, |out| {
+            let failed = out.call(runtime::grow as _, &[out.frame, list]);
+            out.bail_if(failed);
+        });
+        let start = self.load(list, offset_of!(Words, start));
+        let address = self.address(start, length);
+        self.store(address, 0, word);
+        let length = self.builder.ins().iadd_imm_s(length, 1);
+        self.store(list, offset_of!(Words, length), length);
+    }
+}
+
+/// Whether a loop over `body` would spend much of its time on fuel and on the jump back.
+fn is_short(body: &[Statement]) -> bool {
+    let mut statements = 0;
+    for_each_statement(body, &mut |_| statements += 1);
+    statements <= 8 && operations(body) < 12
+}
+
+/// The fuel for one run of `body`, leaving out the rounds of the loops in it, which pay for themselves.
+pub(super) fn fuel_of_round(body: &[Statement]) -> i64 {
+    const OPERATIONS_PER_FUEL: i64 = 6;
+    1 + operations(body) / OPERATIONS_PER_FUEL
+}
+
+fn operations(body: &[Statement]) -> i64 {
+    let of_part = |part: &Part| 3 + part.position.iter().map(cost).sum::<i64>();
+    let of_statement = |statement: &Statement| match statement {
+        Statement::Set { value, .. } | Statement::Push { value, .. } => cost(value),
+        Statement::If { condition, then, otherwise, .. } => {
+            1 + cost(condition) + operations(then).max(operations(otherwise))
+        }
+        Statement::Block { body, .. } => operations(body),
+        Statement::Count { .. } | Statement::Loop { .. } => 12,
+        Statement::Fill { .. } | Statement::Call { .. } => 300,
+        Statement::AddPart { part, .. } => of_part(part),
+        Statement::Yield { parts, .. } => parts.iter().map(of_part).sum(),
+        _ => 0,
+    };
+    body.iter().map(of_statement).sum()
+}
+
+fn cost(expression: &Expression) -> i64 {
+    match expression {
+        Expression::Constant(_) | Expression::Variable(_) | Expression::Length(_) => 0,
+        Expression::Unary(Unary::IsPrime, operand) => 600 + cost(operand),
+        Expression::Unary(Unary::Isqrt, operand) => 40 + cost(operand),
+        Expression::Unary(_, operand) | Expression::Item(_, operand) => 1 + cost(operand),
+        Expression::Binary(Binary::Gcd, a, b) => 200 + cost(a) + cost(b),
+        Expression::Binary(Binary::FloorDivide | Binary::Modulo | Binary::Power, a, b) => {
+            15 + cost(a) + cost(b)
+        }
+        Expression::Binary(_, a, b) => 1 + cost(a) + cost(b),
+        Expression::Select(parts) => 1 + parts.iter().map(cost).sum::<i64>(),
+        Expression::Entry { row, .. } => 2 + cost(row),
+        Expression::Find { key, .. } => 20 + key.iter().map(cost).sum::<i64>(),
+    }
+}

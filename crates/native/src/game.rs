@@ -1,0 +1,148 @@
+//! Compiled rules as a [`Game`].
+
+use std::hash::{Hash, Hasher};
+
+use grundy_core::{Budget, Ending, Game, Move, Options, Stop, Sum, for_each_move};
+use grundy_flat::Unsupported;
+use grundy_rules::{Rules, Value};
+
+use crate::program::Program;
+use crate::record::{Record, records};
+
+/// The same game as some [`Rules`], move for move and error for error, run as machine code.
+pub struct Native {
+    program: Program,
+}
+
+impl Native {
+    /// Specialises `rules` to positions of `arity` integers. Any other position is left to the interpreter.
+    pub fn new(rules: &Rules, arity: usize, budget: &Budget) -> Result<Native, Unsupported> {
+        Ok(Native { program: Program::new(rules, arity, budget)? })
+    }
+
+    /// The point for a position of the rules.
+    pub fn point(&self, position: &Value) -> Point {
+        match self.program.words::<[i64; 8]>(position) {
+            Some(words) => Point::of(&words),
+            None => Point(Form::Exact(position.clone())),
+        }
+    }
+
+    /// The position of the rules that `point` stands for.
+    pub fn value(&self, point: &Point) -> Value {
+        match &point.0 {
+            Form::Exact(position) => position.clone(),
+            _ => self.program.value(point.words().unwrap_or_default()),
+        }
+    }
+}
+
+impl Game for Native {
+    type Position = Point;
+
+    fn moves(&self, position: &Point, options: &mut Options<'_, Point>) -> Result<(), Stop> {
+        let (player, budget) = (options.player(), options.budget());
+        let mut given = 0u64;
+        if let Some(words) = position.words() {
+            let mut sum = Sum::new();
+            let complete = self.program.list(words, player, budget, &mut |batch| {
+                for record in records(batch, self.program.arity) {
+                    match record {
+                        Record::To(words) => options.add(Point::of(words))?,
+                        Record::Part(words, copies) => {
+                            sum.push_copies(Point::of(words), copies);
+                            continue;
+                        }
+                        Record::Close => match (sum.single().cloned(), std::mem::take(&mut sum)) {
+                            (Some(only), _) => options.add(only)?,
+                            (None, parts) => options.add_sum(parts)?,
+                        },
+                        Record::Withdraw => unreachable!("machine code withdraws nothing"),
+                    }
+                    given += 1;
+                }
+                Ok(())
+            })?;
+            if complete {
+                return Ok(());
+            }
+        }
+        // The interpreter starts again from the first move. `for_each_move` would hide a `Stop::Enough`.
+        let mut added = Ok(());
+        for_each_move(&self.program.rules, &self.value(position), player, budget, |option| {
+            if given > 0 {
+                given -= 1;
+                return Ok(());
+            }
+            added = match option {
+                Move::To(position) => options.add(self.point(&position)),
+                Move::Split(sum) => options.add_sum(sum.map(|part| self.point(part))),
+            };
+            added.clone()
+        })?;
+        added
+    }
+
+    fn outcome(&self, position: &Point, budget: &Budget) -> Result<Option<Ending>, Stop> {
+        match &position.0 {
+            Form::Exact(position) => self.program.rules.outcome(position, budget),
+            _ => self.program.ending(position.words().unwrap_or_default(), budget),
+        }
+    }
+
+    fn is_misere(&self) -> bool {
+        self.program.rules.is_misere()
+    }
+
+    fn is_partizan(&self) -> bool {
+        self.program.rules.is_partizan()
+    }
+}
+
+/// A position of a [`Native`] game. Equal positions have equal points.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Point(Form);
+
+const INLINE: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Form {
+    /// A count, and that many words followed by zeros.
+    Inline(u8, [i64; INLINE]),
+    Boxed(Box<[i64]>),
+    /// A position that is not as many words as the machine code takes.
+    Exact(Value),
+}
+
+impl Point {
+    #[inline]
+    fn of(words: &[i64]) -> Point {
+        if words.len() > INLINE {
+            return Point(Form::Boxed(words.into()));
+        }
+        Point(Form::Inline(
+            words.len() as u8,
+            std::array::from_fn(|index| words.get(index).copied().unwrap_or(0)),
+        ))
+    }
+
+    /// The arguments, unless one is not an `i64` or they are not as many as the game was compiled for.
+    #[inline]
+    pub fn words(&self) -> Option<&[i64]> {
+        match &self.0 {
+            Form::Inline(count, words) => Some(&words[..usize::from(*count)]),
+            Form::Boxed(words) => Some(words),
+            Form::Exact(_) => None,
+        }
+    }
+}
+
+impl Hash for Point {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.0 {
+            Form::Exact(position) => position.hash(state),
+            _ => self.words().unwrap_or_default().iter().for_each(|&word| state.write_i64(word)),
+        }
+    }
+}

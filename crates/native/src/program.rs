@@ -1,0 +1,125 @@
+//! Rules in all their forms: flat, compiled on first use, and interpreted where machine code bails out.
+
+use std::cell::OnceCell;
+
+use grundy_core::{Budget, Ending, Game, Int, Move, Player, Span, Stop, for_each_move};
+use grundy_flat::program::{HelperId, Routine};
+use grundy_flat::{FlatGame, Unsupported};
+use grundy_rules::{Rules, Value};
+use smallvec::SmallVec;
+
+use crate::code::{Lister, MAX_ARITY};
+use crate::record;
+use crate::runtime::{Exit, Visitor};
+
+pub(crate) struct Program {
+    pub rules: Rules,
+    pub flat: FlatGame,
+    pub arity: usize,
+    /// Left's or the only `moves`, Right's, and `outcome`. One that does not compile always bails out.
+    listers: [OnceCell<Option<Lister>>; 3],
+}
+
+impl Program {
+    pub fn new(rules: &Rules, arity: usize, budget: &Budget) -> Result<Program, Unsupported> {
+        if !(1..=MAX_ARITY).contains(&arity) {
+            return Err(Unsupported::new(
+                format!("machine code takes positions of 1 to {MAX_ARITY} integers"),
+                Span::default(),
+            ));
+        }
+        let flat = FlatGame::new(rules, arity, budget)?;
+        Ok(Program { rules: rules.clone(), flat, arity, listers: Default::default() })
+    }
+
+    /// Lists moves by machine code, and says whether that was all of them.
+    pub fn list(
+        &self,
+        position: &[i64],
+        player: Option<Player>,
+        budget: &Budget,
+        visit: Visitor<'_>,
+    ) -> Result<bool, Stop> {
+        let slot = usize::from(player == Some(Player::Right));
+        Ok(self.run(slot, self.flat.moves(player), position, budget, visit)? == Exit::Done)
+    }
+
+    /// Lists the moves of an impartial game until `visit` has had enough. Some may come twice, and a number
+    /// of copies keeps only its parity and whether it is one. Stops with `false` at a move beyond `i64`.
+    pub fn list_all(&self, position: &[i64], budget: &Budget, visit: Visitor<'_>) -> Result<bool, Stop> {
+        match self.list(position, None, budget, visit) {
+            Ok(false) => self.interpret(position, budget, visit),
+            Err(Stop::Enough) => Ok(true),
+            other => other,
+        }
+    }
+
+    #[cold]
+    fn interpret(&self, position: &[i64], budget: &Budget, visit: Visitor<'_>) -> Result<bool, Stop> {
+        let mut fits = true;
+        let mut batch = vec![record::WITHDRAW; self.arity + 1];
+        for_each_move(&self.rules, &self.value(position), None, budget, |option| {
+            let mut write = |tag, part: &Value| match self.words::<[i64; 8]>(part) {
+                Some(words) => batch.extend([tag].into_iter().chain(words)),
+                None => fits = false,
+            };
+            match option {
+                Move::To(part) => write(record::TO, &part),
+                Move::Split(sum) => {
+                    for (part, copies) in sum.parts() {
+                        write(if copies.is_one() { 1 } else { 2 + i64::from(copies % 2u8) }, part);
+                    }
+                    batch.extend(std::iter::repeat_n(record::CLOSE, self.arity + 1));
+                }
+            }
+            if !fits {
+                return Err(Stop::Enough);
+            }
+            visit(&batch).map(|()| batch.clear())
+        })?;
+        Ok(fits)
+    }
+
+    /// What `outcome` says.
+    #[inline]
+    pub fn ending(&self, position: &[i64], budget: &Budget) -> Result<Option<Ending>, Stop> {
+        let Some(routine) = self.flat.outcome() else { return Ok(None) };
+        match self.run(2, routine, position, budget, &mut |_| Ok(()))? {
+            Exit::Done => Ok(None),
+            Exit::Ended(ending) if self.rules.is_partizan() || ending.for_mover(None).is_some() => {
+                Ok(Some(ending))
+            }
+            _ => self.rules.outcome(&self.value(position), budget),
+        }
+    }
+
+    fn run(
+        &self,
+        slot: usize,
+        routine: &Routine,
+        position: &[i64],
+        budget: &Budget,
+        visit: Visitor<'_>,
+    ) -> Result<Exit, Stop> {
+        let Some(lister) = self.listers[slot].get_or_init(|| Lister::new(routine)) else {
+            return Ok(Exit::Bailed);
+        };
+        lister.run(position, &|id, words, budget| self.call_helper(id, words, budget), budget, visit)
+    }
+
+    pub fn call_helper(&self, id: HelperId, words: &[i64], budget: &Budget) -> Option<i64> {
+        let arguments: SmallVec<[Int; 4]> = words.iter().map(|&word| word.into()).collect();
+        i64::try_from(self.flat.call_helper(id, &arguments, budget).ok()??).ok()
+    }
+
+    /// The position that has these arguments.
+    pub fn value(&self, words: &[i64]) -> Value {
+        self.flat.position(words.iter().copied())
+    }
+
+    /// The arguments of `position`, if they are as many words as the code takes.
+    pub fn words<A: smallvec::Array<Item = i64>>(&self, position: &Value) -> Option<SmallVec<A>> {
+        let arguments = self.rules.arguments(position);
+        (arguments.len() == self.arity).then(|| arguments.iter().map(Value::as_i64).collect())?
+    }
+}

@@ -1,0 +1,222 @@
+//! Guesses, from a sample of moves, which box play stays in and in what order to fill it.
+//!
+//! A bad guess costs time and never changes a value.
+
+use grundy_core::{Budget, Stop};
+use hashbrown::HashSet;
+
+use super::sweep::Order;
+use super::{FIRST_TURN, Tabulator, attempt};
+use crate::record::{Record, records};
+use crate::region::{Extent, Region};
+
+const SAMPLES: usize = 6;
+/// The most steps to spend on the moves of one position that is only being probed.
+const PROBE: u64 = 1 << 10;
+
+pub(super) struct Plan {
+    pub region: Region,
+    /// `None` if a sweep is not worth trying.
+    pub order: Option<Order>,
+    /// Whether moves take small steps, so that play is likely to reach much of the box.
+    pub is_fine: bool,
+}
+
+impl Plan {
+    /// How many cells of dense table one step of search justifies.
+    pub fn cells_per_step(&self) -> u64 {
+        if self.is_fine { 256 } else { 4 }
+    }
+}
+
+/// What the moves of a few positions look like.
+struct Survey {
+    /// A box around the positions and their options.
+    region: Region,
+    /// For each kind of move, the set of axes that fall and the set that rise.
+    directions: HashSet<(u64, u64)>,
+    /// For each axis, the shortest step along it from each position.
+    shortest: Vec<Vec<u64>>,
+    most_moves: u64,
+}
+
+impl Tabulator {
+    /// A plan for `root`, from the search that is under way. It costs a small share of `turn`.
+    pub(super) fn plan(&self, root: &[i64], turn: u64, budget: &Budget) -> Result<Plan, Stop> {
+        let top = self.stack.len() - 1;
+        let mut indices: Vec<_> = (0..SAMPLES).map(|sample| top * sample / (SAMPLES - 1)).collect();
+        indices.dedup();
+        let samples: Vec<_> = indices.into_iter().map(|index| self.stack.position(index).to_vec()).collect();
+        let mut survey = self.survey(&samples, turn / 16, budget)?;
+        let (falling, rising) =
+            survey.directions.iter().fold((0, 0), |all, one| (all.0 | one.0, all.1 | one.1));
+        let mut region = survey.region.hull(&self.stack.visited);
+        for (axis, extent) in region.0.iter_mut().enumerate() {
+            let Extent { low, high } = *extent;
+            let far = |from, rising| self.reach(root, axis, (from, rising), u64::MAX, budget);
+            if falling >> axis & 1 == 1 {
+                let goes_far_down = || self.goes_on(root, axis, (low / 2, false), u64::MAX, budget);
+                let to_zero = low >= 0 && (low < 1 << 12 || goes_far_down()?);
+                extent.low = if to_zero { 0 } else { far(low, false)?.unwrap_or(low) };
+            } else if rising >> axis & 1 == 1 {
+                extent.high = far(high, true)?.unwrap_or(high);
+            }
+        }
+        let medians = survey.shortest.iter_mut().filter(|steps| !steps.is_empty()).map(|steps| {
+            let middle = steps.len() / 2;
+            *steps.select_nth_unstable(middle).1
+        });
+        let is_fine = medians.fold(1, u64::saturating_mul) <= 16;
+        // Where an axis moves both ways much of the box is out of reach, and with many moves to a position
+        // search keeps the kernel as busy as a sweep would.
+        let suits_sweep = falling & rising == 0 || survey.most_moves < 32;
+        Ok(Plan { order: survey.order().filter(|_| suits_sweep), region, is_fine })
+    }
+
+    /// The order in which to fill `region`.
+    pub(super) fn order_for(&self, region: &Region, budget: &Budget) -> Result<Order, Stop> {
+        // Fractions that differ from axis to axis keep some samples off the diagonal.
+        let sample = |number: usize| {
+            let along = region.0.iter().enumerate().map(|(axis, extent)| {
+                let sevenths = (number * (axis + 1) + axis * (number / 2)) as u64 % 7;
+                extent.high - (extent.length() * sevenths / 7).cast_signed()
+            });
+            along.collect()
+        };
+        let survey = self.survey(&(0..SAMPLES).map(sample).collect::<Vec<_>>(), FIRST_TURN / 16, budget)?;
+        Ok(survey.order().unwrap_or_else(|| (0..region.0.len()).map(|axis| (axis, true)).collect()))
+    }
+
+    /// Fails if search is far down a line of small steps whose length no memory could hold.
+    pub(super) fn refuse_the_hopeless(&self, root: &[i64], budget: &Budget) -> Result<(), Stop> {
+        let depth = self.stack.depth;
+        if depth < 1 << 20 {
+            return Ok(());
+        }
+        let deepest = self.stack.position(self.stack.len() - 1);
+        let mut least = None::<u64>;
+        for (axis, (&from, &to)) in root.iter().zip(deepest).enumerate() {
+            let pace = from.abs_diff(to).div_ceil(depth);
+            if from.abs_diff(to) >= depth / 16 {
+                let end = self.reach(deepest, axis, (to, to > from), pace.saturating_mul(64), budget)?;
+                let moves = end.map_or(u64::MAX, |end| end.abs_diff(to) / pace);
+                least = Some(least.map_or(moves, |least| least.min(moves)));
+            }
+        }
+        // Even a dense table takes a byte for each position.
+        budget.reserve(usize::try_from(least.unwrap_or(0)).unwrap_or(usize::MAX))
+    }
+
+    fn survey(&self, samples: &[Vec<i64>], steps: u64, budget: &Budget) -> Result<Survey, Stop> {
+        let arity = self.program.arity;
+        let (region, shortest) = (Region::of(&samples[0]), vec![Vec::new(); arity]);
+        let mut survey = Survey { region, directions: HashSet::new(), shortest, most_moves: 0 };
+        for position in samples {
+            let (mut shortest, mut moves, mut latest) = (vec![u64::MAX; arity], 0, (0, 0));
+            self.probe(position, steps, budget, |option| {
+                let mut direction = (0, 0);
+                for (axis, (&from, &to)) in
+                    position.iter().zip(option).enumerate().filter(|(_, (a, b))| a != b)
+                {
+                    *(if to < from { &mut direction.0 } else { &mut direction.1 }) |= 1 << axis;
+                    shortest[axis] = shortest[axis].min(from.abs_diff(to));
+                }
+                if direction != std::mem::replace(&mut latest, direction) {
+                    survey.directions.insert(direction);
+                }
+                survey.region.include(option);
+                moves += 1;
+                true
+            })?;
+            survey.most_moves = survey.most_moves.max(moves);
+            for (all, step) in survey.shortest.iter_mut().zip(shortest).filter(|(_, step)| *step < u64::MAX) {
+                all.push(step);
+            }
+        }
+        Ok(survey)
+    }
+
+    /// Shows `visit` the options of `position` while it returns true. Says whether they ran out in time.
+    fn probe(
+        &self,
+        position: &[i64],
+        steps: u64,
+        budget: &Budget,
+        mut visit: impl FnMut(&[i64]) -> bool,
+    ) -> Result<bool, Stop> {
+        let mut is_cut_short = false;
+        let listed = attempt(budget, steps, |budget| {
+            let end = budget.steps() + steps;
+            if self.program.ending(position, budget)?.is_some() {
+                return Ok(true);
+            }
+            self.program.list_all(position, budget, &mut |batch| {
+                budget.spend(batch.len() as u64 / 8)?;
+                let mut options = records(batch, position.len()).filter_map(|record| match record {
+                    Record::To(option) | Record::Part(option, _) => Some(option),
+                    Record::Close | Record::Withdraw => None,
+                });
+                is_cut_short = !options.all(&mut visit) || budget.steps() > end;
+                if is_cut_short { Err(Stop::Enough) } else { Ok(()) }
+            })
+        })?;
+        Ok(listed.is_none() || !is_cut_short)
+    }
+
+    /// Whether `base`, with `axis` at `from`, may have a move of at most `step` further along that axis.
+    fn goes_on(
+        &self,
+        base: &[i64],
+        axis: usize,
+        (from, rising): (i64, bool),
+        step: u64,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        let mut position = base.to_vec();
+        position[axis] = from;
+        let leads_on = |to: i64| to != from && (to > from) == rising && to.abs_diff(from) <= step;
+        Ok(!self.probe(&position, PROBE, budget, |option| !leads_on(option[axis]))?)
+    }
+
+    /// Where moves of at most `step` stop leading further along `axis`, or `None` if they seem never to.
+    fn reach(
+        &self,
+        base: &[i64],
+        axis: usize,
+        (from, rising): (i64, bool),
+        step: u64,
+        budget: &Budget,
+    ) -> Result<Option<i64>, Stop> {
+        let at = |distance: i64| from.saturating_add(if rising { distance } else { -distance });
+        let goes_on = |distance| self.goes_on(base, axis, (at(distance), rising), step, budget);
+        // Moves lead on at the distance `near`, and not at `far`.
+        let (mut near, mut far) = (-1, 0);
+        while goes_on(far)? {
+            if far > 1 << 44 {
+                return Ok(None);
+            }
+            (near, far) = (far, 3 * far + 1);
+        }
+        while far - near > 1 {
+            let middle = near + (far - near) / 2;
+            *(if goes_on(middle)? { &mut near } else { &mut far }) = middle;
+        }
+        Ok(Some(at(far)))
+    }
+}
+
+impl Survey {
+    /// An order in which every move seen leads to an earlier cell, as near that of memory as can be.
+    fn order(&self) -> Option<Order> {
+        let mut unordered: Vec<_> = self.directions.iter().copied().collect();
+        let mut axes: Vec<_> = (0..self.shortest.len()).collect();
+        let mut order = Order::new();
+        while !axes.is_empty() {
+            let (falling, rising) = unordered.iter().fold((0, 0), |all, one| (all.0 | one.0, all.1 | one.1));
+            let axis = axes.remove(axes.iter().position(|axis| (falling & rising) >> axis & 1 == 0)?);
+            order.push((axis, rising >> axis & 1 == 0));
+            unordered.retain(|(falls, rises)| (falls | rises) >> axis & 1 == 0);
+        }
+        Some(order)
+    }
+}
