@@ -14,6 +14,7 @@
 
 mod adjacency;
 mod blocks;
+mod columns;
 mod fields;
 mod header;
 mod labels;
@@ -91,7 +92,7 @@ impl Graph {
     pub fn find(&self, word: &str) -> Option<Node> {
         let label = fields::canonical(word);
         let slot = match &self.labels {
-            Some(labels) => labels.find(label),
+            Some(labels) => labels.find(&label),
             None => label.parse().ok().filter(|&slot| self.is_used(slot)),
         };
         let isolated = || label.parse().ok().filter(|number| self.declared.contains(number));

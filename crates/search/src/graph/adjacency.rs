@@ -1,4 +1,4 @@
-//! Groups edges by one end, in six bytes an edge and with few cache misses.
+//! Groups edges by one end, in four or five bytes an edge and with few cache misses.
 //!
 //! Edges first go to buckets of neighbouring keys. Each bucket is then counting-sorted within the cache,
 //! back into the chunks that held it, so the edges never exist twice.
@@ -10,10 +10,14 @@ use grundy_core::{Budget, Stop};
 
 use crate::grow;
 
-const BUCKET_BITS: u32 = 14;
+/// Every key and value is below this.
+pub(super) const LIMIT: u32 = 1 << (LOW_BITS + 8);
+
+const BUCKET_BITS: u32 = 12;
+const LOW_BITS: u32 = 32 - BUCKET_BITS;
 const BUCKET_KEYS: usize = 1 << BUCKET_BITS;
 const CHUNK: usize = 4096;
-const BYTES_PER_EDGE: usize = 6;
+const BYTES_PER_EDGE: usize = 5;
 
 /// Pairs of a key and a value, not yet grouped.
 #[derive(Default)]
@@ -30,9 +34,10 @@ struct Bucket {
 
 #[derive(Default)]
 struct Chunk {
-    /// The low bits of each key.
-    keys: Vec<u16>,
-    values: Vec<u32>,
+    /// The low bits of each value, above those of its key.
+    words: Vec<u32>,
+    /// The high bits of each value, as far as the last that has any.
+    highs: Vec<u8>,
 }
 
 /// The values of each key, in the order in which they were added.
@@ -63,21 +68,24 @@ impl Pairs {
             self.buckets.resize_with(index + 1, Bucket::default);
         }
         let Bucket { open, full } = &mut self.buckets[index];
-        if open.values.len() == CHUNK {
-            let empty = Chunk { keys: Vec::with_capacity(CHUNK), values: Vec::with_capacity(CHUNK) };
-            full.push(mem::replace(open, empty));
+        if open.words.len() == CHUNK {
+            full.push(mem::replace(open, Chunk { words: Vec::with_capacity(CHUNK), highs: Vec::new() }));
         }
-        open.keys.push((key as usize % BUCKET_KEYS) as u16);
-        open.values.push(value);
+        if value >> LOW_BITS != 0 {
+            open.highs.resize(open.words.len(), 0);
+            open.highs.push((value >> LOW_BITS) as u8);
+        }
+        open.words.push(value << BUCKET_BITS | (key % BUCKET_KEYS as u32));
     }
 
-    /// Every pair, freeing memory on the way.
-    pub fn drain(self) -> impl Iterator<Item = (u32, u32)> {
-        self.buckets.into_iter().zip(0u32..).flat_map(|(Bucket { open, full }, index)| {
-            let pairs =
-                full.into_iter().chain([open]).flat_map(|chunk| chunk.keys.into_iter().zip(chunk.values));
-            pairs.map(move |(key, value)| (index << BUCKET_BITS | u32::from(key), value))
-        })
+    /// Passes every pair to `visit`, freeing memory on the way.
+    pub fn drain(self, mut visit: impl FnMut(u32, u32) -> Result<(), Stop>) -> Result<(), Stop> {
+        for (Bucket { open, full }, index) in self.buckets.into_iter().zip(0u32..) {
+            for chunk in full.into_iter().chain([open]) {
+                chunk.pairs().try_for_each(|(key, value)| visit(index << BUCKET_BITS | key as u32, value))?;
+            }
+        }
+        Ok(())
     }
 
     /// Groups the pairs, whose keys are all below `keys`.
@@ -113,25 +121,36 @@ impl Bucket {
         // Counts sit two places up, so that scattering through the place one up leaves the starts behind.
         let mut starts = grow::filled(0u32, BUCKET_KEYS + 2, budget)?;
         for chunk in &chunks {
-            chunk.keys.iter().for_each(|&key| starts[usize::from(key) + 2] += 1);
+            chunk.pairs().for_each(|(key, _)| starts[key + 2] += 1);
         }
         (1..starts.len()).for_each(|key| starts[key] += starts[key - 1]);
         let length = starts.pop().unwrap_or(0) as usize;
         grow::make_room(sorted, length.saturating_sub(sorted.len()), budget)?;
         sorted.resize(length, 0);
         for chunk in &chunks {
-            budget.spend(chunk.keys.len() as u64)?;
-            for (&key, &value) in chunk.keys.iter().zip(&chunk.values) {
-                let next = &mut starts[usize::from(key) + 1];
+            budget.spend(chunk.words.len() as u64)?;
+            for (key, value) in chunk.pairs() {
+                let next = &mut starts[key + 1];
                 sorted[*next as usize] = value;
                 *next += 1;
             }
         }
         let refill = |(mut chunk, values): (Chunk, &[u32])| {
-            chunk.values.copy_from_slice(values);
-            chunk.values
+            chunk.words.copy_from_slice(values);
+            chunk.words
         };
         Ok(Group { starts, chunks: chunks.into_iter().zip(sorted.chunks(CHUNK)).map(refill).collect() })
+    }
+}
+
+impl Chunk {
+    /// Each key within the bucket, and its value.
+    #[inline]
+    fn pairs(&self) -> impl Iterator<Item = (usize, u32)> {
+        self.words.iter().enumerate().map(|(index, &word)| {
+            let high = self.highs.get(index).map_or(0, |&high| u32::from(high) << LOW_BITS);
+            (word as usize % BUCKET_KEYS, high | word >> BUCKET_BITS)
+        })
     }
 }
 

@@ -1,5 +1,7 @@
 //! Splits one line of an edge list into its fields, however it is punctuated.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
 pub(super) type Fields<'a> = SmallVec<[&'a str; 4]>;
@@ -16,7 +18,8 @@ pub(super) fn split(line: &str) -> Result<Fields<'_>, &'static str> {
     if line.bytes().any(|byte| byte < b' ' && byte != b'\t') {
         return Err("this is not text: the line holds a control character");
     }
-    let is_frame = line == "}" || line.starts_with("digraph") && line.ends_with('{');
+    let is_frame =
+        line == "}" || line.starts_with("```") || line.starts_with("digraph") && line.ends_with('{');
     if is_frame || line.len() <= 5 && line.starts_with("sep=") {
         return Ok(Fields::new());
     }
@@ -85,7 +88,7 @@ fn is_comment(text: &str) -> bool {
 }
 
 /// White space, and the invisible characters that editors leave behind.
-fn is_blank(c: char) -> bool {
+pub(super) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '\u{1A}')
 }
 
@@ -98,15 +101,29 @@ pub(super) fn is_number(field: &str) -> bool {
     digits(field).is_some()
 }
 
-/// One spelling for each number, so that `7`, `007`, `+7` and `7.0` are one node. A name is left as it is.
-pub(super) fn canonical(field: &str) -> &str {
-    digits(field).unwrap_or(field)
+/// One spelling for each number, so that `7`, `007`, `7.0` and `7e+00` are one node. A name stays as it is.
+pub(super) fn canonical(field: &str) -> Cow<'_, str> {
+    digits(field).unwrap_or(field.into())
 }
 
-fn digits(field: &str) -> Option<&str> {
+fn digits(field: &str) -> Option<Cow<'_, str>> {
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let field = field.strip_prefix('+').unwrap_or(field);
-    let (whole, fraction) = field.split_at(field.bytes().take_while(u8::is_ascii_digit).count());
-    let is_whole = fraction.is_empty() || fraction == ".0" || fraction == ".00";
-    let zeros = whole.bytes().take_while(|&digit| digit == b'0').count();
-    (is_whole && !whole.is_empty()).then(|| &whole[zeros.min(whole.len() - 1)..])
+    if !field.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    if is_digits(field) {
+        return Some(without_leading_zeros(field).into());
+    }
+    // Programs that write floats sign the exponent. Without the sign, `1e3` may be a name in hexadecimal.
+    let (mantissa, exponent) = field.split_once("e+").or(field.split_once("E+")).unwrap_or((field, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let (fraction, places) = (fraction.trim_end_matches('0'), usize::from(exponent.parse::<u8>().ok()?));
+    let is_whole = is_digits(whole) && is_digits(fraction) && fraction.len() <= places;
+    is_whole.then(|| without_leading_zeros(&format!("{whole}{fraction:0<places$}")).to_owned().into())
+}
+
+fn without_leading_zeros(digits: &str) -> &str {
+    let zeros = digits.bytes().take_while(|&digit| digit == b'0').count();
+    &digits[zeros.min(digits.len() - 1)..]
 }

@@ -4,34 +4,11 @@ use std::ops::Range;
 
 use grundy_core::{Diagnostic, Source, Span, text};
 
+use super::columns::Columns;
 use super::fields::{self, Fields};
 
 /// A header lies within this many lines of the start, not counting blank lines and comments.
 pub(super) const OPENING_LINES: usize = 8;
-
-const SOURCES: [&str; 14] = [
-    "from", "source", "src", "u", "parent", "tail", "start", "origin", "position", "state", "node", "node1",
-    "vertex1", "before",
-];
-const TARGETS: [&str; 17] = [
-    "to",
-    "target",
-    "dst",
-    "dest",
-    "destination",
-    "v",
-    "child",
-    "head",
-    "end",
-    "next",
-    "option",
-    "move",
-    "successor",
-    "neighbor",
-    "node2",
-    "vertex2",
-    "after",
-];
 
 /// Whether a file starts with a header: a line `N M` that counts its nodes and edges, or column headings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +32,8 @@ pub struct Reading {
     pub description: String,
     /// Why the other reading might have been meant.
     pub doubt: Option<String>,
+    /// A name among numbers, such as `NaN`, which may be a slip.
+    pub stray: Option<String>,
 }
 
 /// A line that is neither blank nor a comment.
@@ -118,13 +97,12 @@ impl Line {
         !self.fields().iter().take(if self.is_pair() { 2 } else { 1 }).any(|field| fields::is_number(field))
     }
 
-    fn is_usual_headings(&self) -> bool {
-        let is_among = |field: &str, known: &[&str]| {
-            let field = field.to_lowercase().replace(['_', '-', ' '], "");
-            let stem = ["id", "node", "vertex"].iter().find_map(|suffix| field.strip_suffix(suffix));
-            known.contains(&&*field) || stem.is_some_and(|stem| known.contains(&stem))
-        };
-        matches!(self.fields()[..], [from, to] if is_among(from, &SOURCES) && is_among(to, &TARGETS))
+    fn columns(&self) -> Option<Columns> {
+        Columns::of(&self.text)
+    }
+
+    fn meets(&self, body: &Body<'_>) -> bool {
+        self.fields().iter().any(|field| (body.has_name)(field))
     }
 
     fn quoted(&self) -> String {
@@ -139,7 +117,7 @@ impl Opening {
             return Opening::default();
         }
         let words = lines.iter().take_while(|line| line.may_be_title()).count();
-        let length = match lines[..words].iter().position(Line::is_usual_headings) {
+        let length = match lines[..words].iter().position(|line| line.columns().is_some()) {
             Some(headings) => headings + 1,
             None if lines.get(words).is_some_and(|line| line.counts().is_some()) => words,
             None if header == Header::Present => {
@@ -149,8 +127,13 @@ impl Opening {
         };
         let titles: Vec<_> = lines.drain(..length).collect();
         let has_counts = lines.first().is_some_and(|line| line.counts().is_some());
-        let has_headings = titles.last().is_some_and(Line::is_usual_headings);
+        let has_headings = titles.last().and_then(Line::columns).is_some();
         Opening { titles, counts: (has_counts && !has_headings).then(|| lines.remove(0)) }
+    }
+
+    /// The columns to pick from each row, where the headings call for that.
+    pub fn columns(&self) -> Option<Columns> {
+        self.titles.last()?.columns().filter(|columns| !columns.are_plain())
     }
 
     /// The `N` of a line that is certain to be `N M`.
@@ -163,15 +146,19 @@ impl Opening {
         let is_certain = self.certain_node_count(header).is_some();
         let has_titles = !self.titles.is_empty() && (header == Header::Present || self.has_titles(body));
         let description = "every line is an edge".to_owned();
-        let mut reading = Reading { has_header: has_titles, description, doubt: None };
+        let mut reading = Reading { has_header: has_titles, description, doubt: None, stray: None };
         if let Some(last) = self.titles.last().filter(|_| has_titles) {
             reading.description = match &self.titles[..] {
                 [first, _, ..] => format!("lines {} to {} are headings", first.number, last.number),
                 _ => format!("{} is a heading", last.quoted()),
             };
+            if let Some(Columns { source, target, .. }) = self.columns() {
+                reading.description +=
+                    &format!("; edges go from column {} to column {}", source + 1, target + 1);
+            }
         } else if let [only] = &self.titles[..]
             && body.edges > 1
-            && !only.fields().iter().any(|field| (body.has_name)(field))
+            && !only.meets(body)
         {
             reading.doubt = Some(format!("{} is read as an edge, but no other edge meets it", only.quoted()));
         }
@@ -187,7 +174,7 @@ impl Opening {
                     if !declared.is_empty() {
                         description += &format!("; the nodes are {first} to {}", declared.end - 1);
                     }
-                    let reading = Reading { has_header: true, description, doubt: None };
+                    let reading = Reading { has_header: true, description, ..reading };
                     return Ok(Decision { reading, edges, node_count: Some(nodes), declared });
                 }
                 (misfit, _) if is_certain => {
@@ -214,10 +201,13 @@ impl Opening {
         let Some((last, earlier)) = self.titles.split_last() else { return false };
         let is_numeric = body.names == 0 && (body.edges > 0 || self.counts.is_some());
         let could_be_edges = earlier.iter().any(Line::is_pair);
-        if last.is_usual_headings() {
-            is_numeric || !could_be_edges && !last.fields().iter().any(|field| (body.has_name)(field))
-        } else {
-            is_numeric && !could_be_edges
+        match last.columns() {
+            None => is_numeric && !could_be_edges,
+            Some(columns) if is_numeric || !columns.are_plain() => true,
+            Some(columns) => {
+                let mut pairs = self.titles.iter().filter(|line| line.is_pair());
+                (columns.are_explicit || !could_be_edges) && !pairs.any(|line| line.meets(body))
+            }
         }
     }
 }

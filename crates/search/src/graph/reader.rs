@@ -7,7 +7,8 @@ use std::sync::mpsc;
 
 use grundy_core::{Budget, Limit, Stop, text};
 
-use super::adjacency::Pairs;
+use super::adjacency::{self, Pairs};
+use super::columns::Columns;
 use super::header::{Body, Header, Line, OPENING_LINES, Opening, Reading};
 use super::labels::Labels;
 use super::{Graph, blocks, fields};
@@ -15,7 +16,9 @@ use crate::grow::{self, Map};
 
 /// While a file is read, a node's code is its number if that is below this, and otherwise this plus the
 /// number of its label.
-const FIRST_LABEL: u32 = 1 << 27;
+const FIRST_LABEL: u32 = adjacency::LIMIT / 2;
+/// Up to this many names among many numbers look like slips.
+const STRAY_NAMES: u64 = 3;
 const MAX_EDGES: u64 = i32::MAX as u64;
 
 /// The codes of the target and the source of each edge.
@@ -41,7 +44,7 @@ impl<'a> Input<'a> {
 
 /// Reads a graph with one edge a line: the node that a move leaves, and the node that it reaches.
 ///
-/// Takes time in proportion to the file, and about six bytes an edge.
+/// Takes time in proportion to the file, and four or five bytes an edge.
 pub fn read(mut source: impl Read, input: &Input<'_>, budget: &Budget) -> Result<(Graph, Reading), Stop> {
     let mut parser = Parser::new(input, budget);
     budget.begin("edges", None);
@@ -57,8 +60,11 @@ struct Parser<'a> {
     /// The first lines, until there are enough to make the `opening`.
     first_lines: Vec<Line>,
     opening: Option<Opening>,
+    columns: Option<Columns>,
     /// No number may pass this.
     node_limit: Option<u64>,
+    /// The first node that is not a number, and its line.
+    first_name: Option<(String, usize)>,
     batch: Batch,
     labels: Labels,
     /// This and the next two do not count `batch`.
@@ -75,7 +81,9 @@ impl<'a> Parser<'a> {
             lines: 0,
             first_lines: Vec::new(),
             opening: None,
+            columns: None,
             node_limit: None,
+            first_name: None,
             batch: Batch::new(),
             labels: Labels::default(),
             edges: 0,
@@ -122,7 +130,7 @@ impl<'a> Parser<'a> {
 
     fn parse_block(&mut self, mut block: &[u8]) -> Result<(), Stop> {
         while !block.is_empty() {
-            if self.opening.is_some() {
+            if self.opening.is_some() && self.columns.is_none() {
                 let before = self.batch.len();
                 let largest = self.node_limit.unwrap_or(u64::MAX).min(u64::from(FIRST_LABEL - 1)) as u32;
                 block = blocks::read_plain_lines(block, largest, &mut self.batch);
@@ -149,6 +157,7 @@ impl<'a> Parser<'a> {
         let mut lines = mem::take(&mut self.first_lines);
         let opening = Opening::take(&mut lines, self.input.header);
         self.node_limit = opening.certain_node_count(self.input.header);
+        self.columns = opening.columns();
         self.opening = Some(opening);
         lines.iter().try_for_each(|line| self.add_edge(line.number, &line.text))
     }
@@ -156,8 +165,12 @@ impl<'a> Parser<'a> {
     fn add_edge(&mut self, number: usize, text: &str) -> Result<(), Stop> {
         let name = self.input.name;
         let error = |message: String| Line { number, text: text.to_owned() }.error(name, message);
-        let ends = match fields::split(text).map_err(|message| error(message.to_owned()))?[..] {
-            [] => return Ok(()),
+        let ends = match (fields::split(text), self.columns) {
+            (Ok(fields), _) if fields.is_empty() => return Ok(()),
+            (_, Some(columns)) => columns.pick(text),
+            (fields, None) => fields.map_err(|message| error(message.to_owned()))?,
+        };
+        let ends = match ends[..] {
             [source, target] => [target, source].map(fields::canonical),
             ref fields => {
                 let error = error(format!("an edge has two nodes, but this line has {}", fields.len()));
@@ -166,18 +179,21 @@ impl<'a> Parser<'a> {
         };
         let mut codes = [0; 2];
         for (code, label) in codes.iter_mut().zip(ends) {
-            let number = label.parse::<u64>().ok();
+            let value = label.parse::<u64>().ok();
+            if self.first_name.is_none() && !fields::is_number(label.strip_prefix('-').unwrap_or(&label)) {
+                self.first_name = Some((label.to_string(), number));
+            }
             if let Some(limit) = self.node_limit
-                && number.is_some_and(|number| number > limit)
+                && value.is_some_and(|value| value > limit)
             {
                 let promise = text::counted(limit, "node");
                 return Err(
                     error(format!("there is no node {label}: the first line promises {promise}")).into()
                 );
             }
-            *code = match number {
-                Some(number) if number < u64::from(FIRST_LABEL) => number as u32,
-                _ => FIRST_LABEL + self.labels.intern(label, self.budget)?,
+            *code = match value {
+                Some(value) if value < u64::from(FIRST_LABEL) => value as u32,
+                _ => FIRST_LABEL + self.labels.intern(&label, self.budget)?,
             };
         }
         self.batch.push(codes.into());
@@ -192,8 +208,8 @@ impl<'a> Parser<'a> {
         }
         self.edges += self.batch.len() as u64;
         self.budget.report(self.edges);
-        if self.edges > MAX_EDGES {
-            return Err(Limit::Capacity("the number of edges").into());
+        if self.edges > MAX_EDGES || self.labels.len() > FIRST_LABEL as usize {
+            return Err(Limit::Capacity("the size of a graph").into());
         }
         let next = Batch::with_capacity(self.batch.capacity());
         Ok(mem::replace(&mut self.batch, next))
@@ -203,7 +219,16 @@ impl<'a> Parser<'a> {
         let (Input { name, header, threads }, budget) = (*self.input, self.budget);
         let opening = self.opening.take().unwrap_or_default();
         let has_name = |word: &str| self.labels.find(word).is_some();
-        let decision = opening.decide(header, &self.body(&has_name), name)?;
+        let body = self.body(&has_name);
+        let mut decision = opening.decide(header, &body, name)?;
+        if let Some((word, line)) = &self.first_name
+            && body.numbers.is_some()
+            && body.names * 4 <= body.edges.min(STRAY_NAMES * 4)
+        {
+            let word = text::excerpt(word);
+            decision.reading.stray =
+                Some(format!("`{word}` on line {line} is read as a name, among numbers"));
+        }
         decision.edges.iter().try_for_each(|line| self.add_edge(line.number, &line.text))?;
         pairs.add_all(&self.take_batch()?, budget)?;
         if self.edges == 0 && decision.node_count.is_none() {
@@ -260,9 +285,9 @@ fn label_all(pairs: Pairs, labels: &mut Labels, budget: &Budget) -> Result<Pairs
         Ok(*of_number.entry(code).or_insert(labels.intern(&code.to_string(), budget)?))
     };
     let mut labelled = Pairs::default();
-    for (target, source) in pairs.drain() {
-        budget.tick()?;
+    pairs.drain(|target, source| {
         labelled.add(slot(target)?, slot(source)?);
-    }
+        budget.tick()
+    })?;
     Ok(labelled)
 }

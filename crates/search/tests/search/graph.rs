@@ -42,6 +42,11 @@ fn punctuation_and_encoding_do_not_matter() {
         "sep=;\nFrom;To\n01;2.0\n+2;3\n",
         "The moves of my game\n\nleft,right\n1,2\n2,3\n",
         "3 2\n1 2\n2 3\n",
+        "to,from\n2,1\n3,2\n",
+        ",source,note,target\n0,1,\"a, b\",2\n1,2,,3\n",
+        "u v weight\n1 2 9\n2 3 9\n",
+        "Moves from one node to another\n1 2\n2 3\n",
+        "```\n1.000e+00 2E+00\n0.2e+01 3\n```\n",
     ] {
         assert_eq!(results(file, Header::Detect), "1=L 2=W 3=L", "{file:?}");
     }
@@ -51,6 +56,7 @@ fn punctuation_and_encoding_do_not_matter() {
 fn nodes_may_be_names() {
     for (file, expected) in [
         (&b"source,target\nNew York,Boston\nBoston -> caf\xE9\n"[..], "Boston=W New York=L caf\u{E9}=L"),
+        (b"My game\nfrom,to\n1e3,1.5\n", "1.5=L 1e3=W"),
         (b"u v\nv w\n", "u=L v=W w=L"),
         (b"a b\nb c\n1 2\n", "1=W 2=L a=L b=W c=L"),
         (b"n10 n9\nn9 -1\n-1 n10\n", "-1=D n9=D n10=D"),
@@ -77,6 +83,13 @@ fn a_counting_line_is_taken_only_where_it_fits() {
 }
 
 #[test]
+fn a_name_among_numbers_is_pointed_out() {
+    let stray = |file| read(file, Header::Detect).unwrap().1.stray;
+    assert!(stray("1 2\n2 3\n3 NaN\n4 5\n5 6\n").unwrap().contains("`NaN` on line 3"));
+    assert_eq!(stray("1 2\n2 3\n3 -1\n4 5\n5 6\n"), None);
+}
+
+#[test]
 fn huge_numbers_take_no_memory() {
     let huge = "100000000 7\n7 123456789012345678901234567890\n";
     assert_eq!(results(huge, Header::Detect), "7=W 100000000=L 123456789012345678901234567890=L");
@@ -84,6 +97,16 @@ fn huge_numbers_take_no_memory() {
     let counts = graph.solve(false, &Budget::unlimited()).unwrap().counts();
     assert_eq!(counts, Counts { win: 1, loss: 10u64.pow(18) - 1, draw: 0 });
     assert_eq!((graph.nodes().count(), graph.find("6").is_some(), graph.find("0")), (2, true, None));
+}
+
+#[test]
+fn a_long_path_alternates() {
+    const LENGTH: u32 = 1_100_000;
+    let file: String = (1..=LENGTH).map(|node| format!("{node} {}\n", node - 1)).collect();
+    let budget = Budget::unlimited();
+    let (graph, _) = graph::read(file.as_bytes(), &Input::named("g"), &budget).unwrap();
+    let top = graph.find(&LENGTH.to_string()).unwrap();
+    assert_eq!(graph.solve(false, &budget).unwrap().distance(top), Some(LENGTH));
 }
 
 #[test]
