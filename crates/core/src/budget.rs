@@ -107,6 +107,11 @@ impl Budget {
         if memory::in_use().saturating_add(bytes) > limit { Err(Limit::Memory(limit).into()) } else { Ok(()) }
     }
 
+    /// Like [`reserve`](Self::reserve), for a table that holds `held` bytes and grows by `more` in place.
+    pub fn reserve_more(&self, held: usize, more: usize) -> Result<(), Stop> {
+        self.reserve(held.saturating_sub(memory::in_use()).saturating_add(more))
+    }
+
     /// The time until the deadline, if there is one.
     pub fn time_left(&self) -> Option<Duration> {
         self.time.map(|(start, limit)| limit.saturating_sub(start.elapsed()))

@@ -1,6 +1,7 @@
 //! Tables that ask the budget before they grow.
 
 use std::hash::Hash;
+use std::ops::{Index, IndexMut};
 
 use grundy_core::{Budget, Limit, Stop};
 
@@ -46,4 +47,70 @@ pub(crate) fn make_room_in<K: Eq + Hash, V>(map: &mut Map<K, V>, budget: &Budget
         budget.reserve(map.allocation_size() * 2)?;
     }
     Ok(())
+}
+
+/// A table that grows a page at a time, so that it is never copied and has little room to spare.
+pub(crate) struct Paged<T> {
+    pages: Vec<Vec<T>>,
+    len: usize,
+}
+
+const PAGE: usize = if cfg!(test) { 4 } else { 1 << 17 };
+
+impl<T> Paged<T> {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Makes room for one [`push`](Self::push).
+    #[inline]
+    pub fn make_room(&mut self, budget: &Budget) -> Result<(), Stop> {
+        if self.len == self.pages.len() * PAGE {
+            let capacity = if self.len == 0 { 0 } else { PAGE };
+            budget.reserve_more(self.len * size_of::<T>(), capacity * size_of::<T>())?;
+            self.pages.push(Vec::with_capacity(capacity));
+        }
+        make_room(&mut self.pages[self.len / PAGE], 1, budget)
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) {
+        self.pages[self.len / PAGE].push(item);
+        self.len += 1;
+    }
+
+    pub fn pop(&mut self) {
+        self.len -= 1;
+        self.pages[self.len / PAGE].pop();
+    }
+
+    pub fn last_mut(&mut self) -> Option<&mut T> {
+        self.len.checked_sub(1).map(|last| &mut self[last])
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.pages.iter().flatten()
+    }
+}
+
+impl<T> Default for Paged<T> {
+    fn default() -> Self {
+        Paged { pages: Vec::new(), len: 0 }
+    }
+}
+
+impl<T> Index<usize> for Paged<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, index: usize) -> &T {
+        &self.pages[index / PAGE][index % PAGE]
+    }
+}
+
+impl<T> IndexMut<usize> for Paged<T> {
+    #[inline]
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        &mut self.pages[index / PAGE][index % PAGE]
+    }
 }

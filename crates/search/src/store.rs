@@ -8,14 +8,14 @@ use grundy_core::{Budget, Ending, Limit, Mex, Outcome, Player, Stop, Sum};
 use hashbrown::HashTable;
 
 use crate::finite::{Allowance, Reach};
-use crate::grow::{self, Map};
+use crate::grow::{self, Map, Paged};
 use crate::values::Value;
 
 /// Indexes and Grundy values stay below this, which leaves two bits of a `u32` for tags.
 pub(crate) const INDEX_LIMIT: u32 = (1 << 30) - 8;
 
 pub(crate) struct Store<P> {
-    pub parts: Vec<Part<P>>,
+    pub parts: Paged<Part<P>>,
     part_index: Index,
     sums: Vec<StoredSum>,
     sum_index: Index,
@@ -110,7 +110,7 @@ impl Node {
 impl<P: Clone + Eq + Hash> Store<P> {
     pub fn new() -> Self {
         Store {
-            parts: Vec::new(),
+            parts: Paged::default(),
             part_index: Index::default(),
             sums: Vec::new(),
             sum_index: Index::default(),
@@ -150,7 +150,7 @@ impl<P: Clone + Eq + Hash> Store<P> {
             None => (Value::UNKNOWN, Reach::Unknown),
         };
         let marks = [Player::Left, Player::Right].map(mark);
-        grow::make_room(&mut self.parts, 1, budget)?;
+        self.parts.make_room(budget)?;
         let id = self.part_index.add(hash, |id| self.parts[id].hash, budget)?;
         self.parts.push(Part { position, hash, value, ending, marks, reach, has_moves: None });
         Ok(id)

@@ -2,7 +2,7 @@
 
 use grundy_core::{Game, Limit, Move, Nat, Stop, Sum};
 
-use crate::grow;
+use crate::grow::{self, Paged};
 use crate::store::{INDEX_LIMIT, Node};
 use crate::walk::Walk;
 
@@ -49,7 +49,7 @@ const AGAIN: u32 = u32::MAX;
 
 #[derive(Default)]
 struct Stack {
-    frames: Vec<Frame>,
+    frames: Paged<Frame>,
     words: Vec<u32>,
 }
 
@@ -136,7 +136,8 @@ impl<G: Game> Walk<'_, G> {
     fn open(&mut self, part: u32, stack: &mut Stack, may_defer: bool) -> Result<Option<u32>, Stop> {
         let Stack { frames, words } = stack;
         let start = words.len();
-        grow::push(frames, Frame { part, start: start as u32, next: start as u32 }, self.budget)?;
+        frames.make_room(self.budget)?;
+        frames.push(Frame { part, start: start as u32, next: start as u32 });
         self.part(part).value = Value::OPEN;
         let mut obstacle = None;
         let mut look_up = |walk: &mut Self, position| {

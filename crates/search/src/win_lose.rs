@@ -2,7 +2,7 @@
 
 use grundy_core::{Game, Move, Outcome, Player, Stop, Sum};
 
-use crate::grow;
+use crate::grow::{self, Paged};
 use crate::retrograde::{Lookout, Need};
 use crate::store::{Mark, Node};
 use crate::values::is_crowded;
@@ -10,7 +10,7 @@ use crate::walk::Walk;
 
 #[derive(Default)]
 struct Stack {
-    frames: Vec<Frame>,
+    frames: Paged<Frame>,
     /// The options still to try, the next one last. [`Node::NONE`] stands for some to be generated again.
     options: Vec<Node>,
 }
@@ -61,7 +61,7 @@ impl<G: Game> Walk<'_, G> {
         if self.store.outcome(root).is_none() {
             let mut stack = Stack::default();
             let searched = self.search_outcomes(root, &mut stack);
-            for frame in stack.frames {
+            for frame in stack.frames.iter() {
                 if self.store.mark(frame.node) == Mark::Open {
                     self.store.set_mark(frame.node, Mark::Unknown);
                 }
@@ -142,7 +142,8 @@ impl<G: Game> Walk<'_, G> {
             options.drain(start + 1..options.len() - 1);
         }
         let best = best.unwrap_or(self.stuck());
-        grow::push(frames, Frame { node, start: start as u32, best }, self.budget)?;
+        frames.make_room(self.budget)?;
+        frames.push(Frame { node, start: start as u32, best });
         if self.store.mark(node) == Mark::Unknown {
             self.store.set_mark(node, Mark::Open);
         }
