@@ -19,6 +19,7 @@ pub(super) struct List {
 type Entry<F> = (&'static str, u32, F);
 type Fold = Entry<fn(&[Int]) -> Int>;
 type View = Entry<fn(Vec<Int>) -> Vec<Int>>;
+type Map = Entry<fn(&Int) -> Int>;
 
 const COUNT: Fold = ("len(@)", 2, |list| list.len().into());
 const SUM: Fold = ("sum(@)", 2, |list| list.iter().sum());
@@ -77,7 +78,7 @@ const REMAINDERS: [View; 6] = [
 ];
 
 /// Functions of one pile, which are summed. All but the tests are xored too.
-const TESTS: [Entry<fn(&Int) -> Int>; 7] = [
+const TESTS: [Map; 7] = [
     ("x % 2", 2, |x| x.bit(0).into()),
     ("x % 2 == 0", 3, |x| (!x.bit(0)).into()),
     ("x > 0", 3, |x| (*x > Int::ZERO).into()),
@@ -86,7 +87,7 @@ const TESTS: [Entry<fn(&Int) -> Int>; 7] = [
     ("x % 3 == 1", 4, |x| remainder(x, &3.into()).is_one().into()),
     ("x % 3 == 2", 4, |x| (remainder(x, &3.into()) == 2.into()).into()),
 ];
-const MAPS: [Entry<fn(&Int) -> Int>; 6] = [
+const MAPS: [Map; 6] = [
     ("x - 1", 5, |x| x - Int::ONE),
     ("x // 2", 5, |x| x >> 1),
     ("x % 3", 5, |x| remainder(x, &3.into())),
