@@ -8,9 +8,12 @@ use crate::limits::{LENGTH, MAX_LENGTH};
 
 pub(crate) type Run<T> = Result<T, Fault>;
 
+/// How the message of a failed legality assert starts.
+pub(crate) const ILLEGAL: &str = "the position is not legal";
+
 /// A [`Stop`] in one word, which keeps the interpreter's results small.
 #[derive(Debug)]
-pub(crate) struct Fault(Box<Stop>);
+pub struct Fault(Box<Stop>);
 
 /// A [`Fault`] with a formatted message.
 macro_rules! fault {

@@ -1,16 +1,44 @@
 //! The compiler and interpreter for grundy's rules files.
-#![allow(dead_code, unused_variables)]
+//!
+//! [`Program::compile`] parses a file and lowers it to a [`tree`]. [`Rules::load`] compiles that to bytecode
+//! and runs its top level. The result is a [`Game`](grundy_core::Game) whose positions are [`Value`]s.
+//!
+//! ```
+//! use grundy_core::{Budget, Source, for_each_move};
+//! use grundy_rules::{Program, Rules, Setup};
+//!
+//! let text = "def moves(a, b):\n    for k in range(1, min(a, b) + 1):\n        yield a - k, b - k";
+//! let budget = Budget::unlimited();
+//! let program = Program::compile(Source::new("bishop.py", text))?;
+//! let rules = Rules::load(&program, &Setup::default(), &budget)?;
+//! let mut moves = Vec::new();
+//! for_each_move(&rules, &rules.position(&[2.into(), 5.into()]), None, &budget, |option| {
+//!     moves.push(rules.write(&option.into()));
+//!     Ok(())
+//! })?;
+//! assert_eq!(moves, ["1 4", "0 3"]);
+//! # Ok::<(), grundy_core::Stop>(())
+//! ```
 
-mod api;
 pub mod builtin;
+mod code;
 mod fault;
+mod library;
 mod limits;
+mod lower;
 mod mentions;
+mod method;
+mod position;
+mod program;
+mod rules;
 mod signature;
 pub mod tree;
 pub mod value;
+mod vm;
 
-pub use api::{Program, Rules, Setup, read_integer, read_word};
 pub use limits::MAX_SOURCE_BYTES;
+pub use position::{read_integer, read_word};
+pub use program::Program;
+pub use rules::{Rules, Setup};
 pub use signature::Signature;
 pub use value::Value;

@@ -1,5 +1,6 @@
 //! The shape of a position.
 
+use crate::fault::{Run, fault};
 use crate::tree::{Function, ParameterKind};
 
 /// The parameters of `moves` or `start`.
@@ -49,9 +50,36 @@ impl Signature {
         self.texts.get(index.min(self.names.len())).is_some_and(|&is_text| is_text)
     }
 
+    /// What to call the argument at `index`: `a`, or `piles[2]`.
+    pub fn argument_name(&self, index: usize) -> String {
+        let in_rest =
+            || format!("{}[{}]", self.rest.as_deref().unwrap_or("arguments"), index - self.names.len());
+        self.names.get(index).cloned().unwrap_or_else(in_rest)
+    }
+
     /// Whether any parameter is annotated `str`.
     pub fn takes_text(&self) -> bool {
         self.texts.contains(&true)
+    }
+
+    /// Fails unless the function `name` can be given `count` typed arguments.
+    #[inline]
+    pub(crate) fn check_count(&self, name: &str, count: usize) -> Run<()> {
+        if self.accepts(count) {
+            return Ok(());
+        }
+        let fault = match count {
+            0 => fault!("no position was given; `{name}({self})` takes {}", self.arity("argument")),
+            _ => fault!("`{name}({self})` takes {}, but the position has {count}", self.arity("argument")),
+        };
+        let may_be_sum = self.names.len() > 1 && count > 0 && count.is_multiple_of(self.names.len());
+        Err(if may_be_sum { fault.help("put a `+` between the parts of a sum") } else { fault })
+    }
+
+    /// Whether a position that suits `other` always suits this.
+    pub(crate) fn covers(&self, other: &Signature) -> bool {
+        self.accepts(other.required)
+            && if other.rest.is_some() { self.rest.is_some() } else { self.accepts(other.names.len()) }
     }
 
     /// How many arguments it takes, in words.

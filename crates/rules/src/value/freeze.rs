@@ -108,6 +108,9 @@ pub(crate) fn seal(roots: &[Value], budget: &Budget) -> Run<()> {
             {
                 add(pending, &mut dict.borrow().iter().flat_map(<[&Value; 2]>::from))?;
             }
+            // What an iterator holds can be reached only by advancing it.
+            Value::Iterator(iterator) => _ = iterator.seal(),
+            Value::Method(bound) => pending.push(bound.receiver.clone()),
             Value::Cell(cell) if cell.seal() => pending.push(cell.borrow().clone()),
             Value::Function(closure) if visited.insert(Rc::as_ptr(closure).addr()) => {
                 add(pending, &mut closure.defaults.iter())?;

@@ -56,6 +56,17 @@ impl FrozenSet {
         FrozenSet(Tuple::new(self.len() - indices.len(), kept.map(|(_, member)| member.share())))
     }
 
+    /// The set with `new` members, which are hashed and differ from each other and from those that it has.
+    pub(crate) fn with(&self, new: &mut [Value]) -> FrozenSet {
+        new.sort_unstable_by_key(Value::known_key);
+        let (len, mut old, mut new) = (self.len() + new.len(), self.iter().peekable(), new.iter().peekable());
+        let merged = std::iter::from_fn(|| {
+            let bound = new.peek().map_or(Key::MAX, |member| member.known_key());
+            old.next_if(|member| member.known_key() <= bound).or_else(|| new.next())
+        });
+        FrozenSet(Tuple::new(len, merged.map(Value::share)))
+    }
+
     pub(crate) fn address(&self) -> usize {
         self.0.address()
     }

@@ -5,6 +5,8 @@ use std::rc::Rc;
 
 use super::mutable::dispose;
 use super::{Dict, Mutable, Value};
+use crate::fault::{Run, fault};
+use crate::method::Method;
 use crate::tree::FunctionId;
 
 /// A `def` or `lambda`, with what it took from the scope that made it.
@@ -35,13 +37,30 @@ pub struct Cached {
     /// Sealing does not stop this from growing. It seals the results that are added.
     pub(crate) results: std::cell::RefCell<Dict>,
     pub(crate) is_sealed: std::cell::Cell<bool>,
-    /// The results are forgotten when there are this many.
-    pub(crate) capacity: usize,
 }
 
 impl Drop for Cached {
     fn drop(&mut self) {
         dispose((take(&mut self.function), self.results.take()));
+    }
+}
+
+/// A method with its receiver, such as `word.count`.
+pub struct BoundMethod {
+    pub receiver: Value,
+    pub(crate) method: Method,
+}
+
+impl BoundMethod {
+    pub(crate) fn new(receiver: Value, method: Method) -> Run<BoundMethod> {
+        if matches!(receiver, Value::Method(_)) {
+            return Err(fault!("a function has no method `{}`", method.name()));
+        }
+        Ok(BoundMethod { receiver, method })
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.method.name()
     }
 }
 

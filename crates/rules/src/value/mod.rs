@@ -19,12 +19,13 @@ use smallvec::SmallVec;
 
 pub use self::block::{Text, Tuple};
 pub use self::frozen_set::FrozenSet;
-pub use self::function::{Cached, Closure};
+pub use self::function::{BoundMethod, Cached, Closure};
 pub use self::mutable::Mutable;
 pub use self::range::Range;
 pub use self::table::{Dict, Set, Table};
 use crate::builtin::Builtin;
 use crate::fault::{Fault, Run, fault};
+use crate::vm::Iter;
 
 /// A value in a rules file. Cloning one shares it, as assignment does in Python.
 ///
@@ -57,6 +58,9 @@ pub enum Value {
     Function(Rc<Closure>),
     /// A function under `@cache` or `@lru_cache`.
     Cached(Rc<Cached>),
+    Method(Rc<BoundMethod>),
+    /// A generator, or the result of `iter`, `map`, `zip` and the like.
+    Iterator(Rc<Mutable<Iter>>),
     /// `dict.keys()`.
     Keys(Rc<Mutable<Dict>>),
     /// `dict.values()`.
@@ -173,7 +177,8 @@ impl Value {
             Value::Dict(_) => "dict",
             Value::Range(_) => "range",
             Value::Sum(_) => "Sum",
-            Value::Builtin(_) | Value::Function(_) | Value::Cached(_) => "function",
+            Value::Builtin(_) | Value::Function(_) | Value::Cached(_) | Value::Method(_) => "function",
+            Value::Iterator(_) => "iterator",
             Value::Keys(_) => "dict_keys",
             Value::Values(_) => "dict_values",
             Value::Entries(_) => "dict_items",

@@ -1,0 +1,265 @@
+//! The built-in and importable functions.
+
+use std::rc::Rc;
+
+use grundy_core::int::ops::BitTest;
+use grundy_core::{Budget, Int, Nat, Sum};
+
+use super::{Arguments, Keywords, arithmetic, dicts, itertools, math, operators, sets, sort, strings};
+use crate::builtin::Builtin;
+use crate::fault::{Run, allot, fault};
+use crate::limits::{MAX_VALUE_DEPTH, VALUE_DEPTH};
+use crate::tree::BinaryOperator;
+use crate::value::print::Printer;
+use crate::value::{Cached, Dict, Mutable, Range, Tuple, Value};
+use crate::vm::{Iter, Vm};
+
+pub(crate) fn call_builtin(
+    vm: Vm<'_>,
+    builtin: Builtin,
+    positional: &[Value],
+    keywords: Keywords<'_>,
+) -> Run<Value> {
+    use Builtin::*;
+    let (arguments, budget) = (Arguments { function: builtin.name(), positional, keywords }, vm.budget);
+    let only = || arguments.exactly().map(|[only]| only);
+    budget.tick()?;
+    match builtin {
+        Abs | Bin | Divmod | Pow | Gcd | Lcm | Isqrt | Comb | Factorial | Divisors | PrimeFactors
+        | IsPrime => math::call(builtin, arguments, budget),
+        Bool | Str | Tuple | List | Set | Frozenset | Dict => construct(vm, builtin, arguments),
+        Int => math::convert(arguments, budget),
+        Range => range(arguments, budget),
+        GameSum => game_sum(arguments, budget),
+        Len => len(only()?),
+        Chr => {
+            let character = u32::try_from(only()?.clamped()?).ok().and_then(char::from_u32);
+            character.map(Value::from).ok_or_else(|| positional[0].is_not("the code of a character"))
+        }
+        Ord => match only()?.text()? {
+            text if text.char_count() == 1 => Ok(Value::Int(text.chars().map(|only| only as i64).sum())),
+            _ => Err(positional[0].is_not("one character")),
+        },
+        Isinstance => {
+            let [value, types] = arguments.exactly()?;
+            Ok(is_any_of(value, types, 0, budget)?.into())
+        }
+        All | Any => any_or_all(vm, builtin == Any, only()?),
+        Sum | Prod => total(vm, builtin, arguments),
+        Reduce => reduce(vm, arguments),
+        Min | Max => sort::extreme(vm, builtin == Max, arguments),
+        BisectLeft | BisectRight => sort::bisect(vm, builtin == BisectRight, arguments),
+        Sorted => {
+            let (arguments, [key, reverse]) = arguments.options(["key", "reverse"])?;
+            let [iterable] = arguments.exactly()?;
+            Ok(Value::List(Mutable::new(sort::sort(vm, vm.collect(iterable)?, key, reverse)?)))
+        }
+        Next => next(vm, arguments),
+        Iter => itertools::iter(arguments),
+        Enumerate => itertools::enumerate(arguments),
+        Filter => itertools::filter(arguments),
+        Map => itertools::map(vm, arguments),
+        Zip => itertools::zip(vm, arguments),
+        Reversed => itertools::reversed(vm, arguments),
+        Product => itertools::product(vm, arguments),
+        Combinations | CombinationsWithReplacement | Permutations => {
+            itertools::choices(vm, builtin, arguments)
+        }
+        Groupby => itertools::groupby(arguments),
+        Accumulate => itertools::accumulate(arguments),
+        Chain => {
+            allot::<[Value; 2]>(positional.len(), budget)?;
+            itertools::chain(&Value::tuple(arguments.any_number()?.iter().cloned()))
+        }
+        Count => itertools::count(arguments),
+        Pairwise => itertools::pairwise(arguments),
+        Cache => cache(only()?),
+        LruCache => match arguments.bind([], ["maxsize", "typed"])?.1 {
+            [_, Some(typed)] if typed.is_true() => {
+                Err(fault!("a rules file cannot use `typed=True`").help("remove it"))
+            }
+            [None | Some(Value::None | Value::Int(_)), _] => Ok(Value::Builtin(Cache)),
+            [Some(function), _] => cache(function),
+        },
+    }
+}
+
+#[inline]
+pub(crate) fn len(value: &Value) -> Run<Value> {
+    match (value.size(), value) {
+        (Some(size), _) => Ok(Value::from_count(size)),
+        (_, Value::Str(text)) => Ok(Value::from_count(text.char_count())),
+        (_, Value::Range(range)) => Ok(range.count().into()),
+        _ => Err(value.is_not("something with a length")),
+    }
+}
+
+fn construct(vm: Vm<'_>, builtin: Builtin, arguments: Arguments<'_>) -> Run<Value> {
+    if builtin == Builtin::Dict {
+        let dict = Mutable::new(Dict::default());
+        dicts::update_from(vm, &dict, arguments)?;
+        return Ok(Value::Dict(dict));
+    }
+    let ([], [source]) = arguments.bind([], [if builtin == Builtin::Str { "object" } else { "" }])?;
+    let source = source.map_or_else(|| Value::from(""), Value::share);
+    Ok(match (builtin, &source) {
+        (Builtin::Bool, _) => source.is_true().into(),
+        (Builtin::Str, Value::Str(_)) | (Builtin::Tuple, Value::Tuple(_)) => source,
+        (Builtin::Str, _) => {
+            let mut printer = Printer::new(vm.budget);
+            printer.str(&source)?;
+            strings::new(&[&printer.text], vm.budget)?
+        }
+        (Builtin::Tuple, Value::List(items)) => {
+            allot::<Value>(items.borrow().len(), vm.budget)?;
+            Value::Tuple(Tuple::copy(&items.borrow()))
+        }
+        (Builtin::Tuple, _) => {
+            let items = vm.collect(&source)?;
+            allot::<Value>(items.len(), vm.budget)?;
+            Value::Tuple(Tuple::new(items.len(), items))
+        }
+        (Builtin::List, _) => Value::List(Mutable::new(vm.collect(&source)?)),
+        (Builtin::Set, _) => Value::Set(sets::new_set(vm, &source)?),
+        _ => Value::FrozenSet(sets::new_frozen(vm, &source)?),
+    })
+}
+
+fn range(arguments: Arguments<'_>, budget: &Budget) -> Run<Value> {
+    let (start, stop, step) = match arguments.bind([""], ["", ""])? {
+        ([stop], [None, _]) => (None, stop, None),
+        ([start], [Some(stop), step]) => (Some(start), stop, step),
+    };
+    let read = |bound: Option<&Value>, default| {
+        bound.map_or(Ok(default), |bound| bound.integer().map(|n| n.into_owned()))
+    };
+    let range = Range {
+        start: read(start, Int::ZERO)?,
+        stop: read(Some(stop), Int::ZERO)?,
+        step: read(step, Int::ONE)?,
+    };
+    if range.step.is_zero() {
+        return Err(fault!("the step of a range cannot be zero"));
+    }
+    // Counting a range divides by its step, and is done in places that have no budget.
+    if range.step.bit_len() > 4096 {
+        return Err(grundy_core::Limit::Capacity("the step of a range (1,200 digits)").into());
+    }
+    arithmetic::afford(range.start.bit_len().max(range.stop.bit_len()), budget)?;
+    Ok(Value::Range(Rc::new(range)))
+}
+
+fn game_sum(arguments: Arguments<'_>, budget: &Budget) -> Run<Value> {
+    let (_, [times]) = arguments.options(["times"])?;
+    let times =
+        times.map(Value::integer).transpose()?.map_or(Int::ONE, |times| times.into_owned().max(Int::ZERO));
+    let count = |part: &Value| if let Value::Sum(inner) = part { inner.parts().len() } else { 1 };
+    allot::<[(Value, Nat); 2]>(arguments.positional.iter().map(count).sum(), budget)?;
+    let mut sum = Sum::new();
+    let mut add = |part: &Value, copies: &Nat| -> Run<()> {
+        if times.is_one() && copies.is_one() {
+            sum.push(part.share());
+        } else {
+            let copies = arithmetic::multiply(&copies.clone().into(), &times, budget)?;
+            sum.push_copies(part.share(), copies.into_parts().1);
+        }
+        Ok(())
+    };
+    for part in arguments.positional {
+        match part {
+            Value::Sum(inner) => inner.parts().iter().try_for_each(|(part, copies)| add(part, copies))?,
+            _ => add(part, &Nat::ONE)?,
+        }
+    }
+    Ok(Value::Sum(Rc::new(sum)))
+}
+
+/// `isinstance`, or `None` if `class` is not a type.
+pub(super) fn is_instance(value: &Value, class: Builtin) -> Option<bool> {
+    use Builtin::*;
+    let is_type = matches!(class, Bool | Int | Str | Tuple | List | Set | Frozenset | Dict | Range | GameSum);
+    is_type.then(|| value.type_name() == class.name() || (class == Int && value.as_bool().is_some()))
+}
+
+fn is_any_of(value: &Value, types: &Value, depth: u32, budget: &Budget) -> Run<bool> {
+    budget.tick()?;
+    match types {
+        Value::Tuple(_) if depth > MAX_VALUE_DEPTH => Err(VALUE_DEPTH.into()),
+        Value::Tuple(types) => types
+            .iter()
+            .try_fold(false, |found, types| Ok(found || is_any_of(value, types, depth + 1, budget)?)),
+        Value::Builtin(class) => is_instance(value, *class).ok_or_else(|| types.is_not("a type")),
+        _ => Err(types.is_not("a type")),
+    }
+}
+
+fn any_or_all(vm: Vm<'_>, decisive: bool, iterable: &Value) -> Run<Value> {
+    let mut walk = Iter::over(iterable)?;
+    while let Some(item) = walk.next(vm)? {
+        if item.is_true() == decisive {
+            return Ok(decisive.into());
+        }
+    }
+    Ok((!decisive).into())
+}
+
+/// `sum` or `prod`.
+fn total(vm: Vm<'_>, builtin: Builtin, arguments: Arguments<'_>) -> Run<Value> {
+    let ([iterable], [start]) = arguments.bind([""], ["start"])?;
+    let (operator, unit) = match (builtin, start) {
+        (Builtin::Sum, Some(Value::Str(_))) => {
+            return Err(fault!("`sum` cannot add strings").help("use `\"\".join(...)`"));
+        }
+        (Builtin::Sum, _) => (BinaryOperator::Add, 0),
+        _ if arguments.positional.len() > 1 => return Err(arguments.wrong_count(1, 1)),
+        _ => (BinaryOperator::Multiply, 1),
+    };
+    let mut total = start.map_or(Value::Int(unit), Value::share);
+    vm.for_each(iterable, |item| {
+        if let (Value::Int(a), Value::Int(b)) = (&mut total, &item)
+            && let Some(result) = arithmetic::small(operator, *a, *b)
+        {
+            *a = result;
+        } else {
+            total = operators::binary(vm, operator, &total, &item)?;
+        }
+        Ok(())
+    })?;
+    Ok(total)
+}
+
+fn reduce(vm: Vm<'_>, arguments: Arguments<'_>) -> Run<Value> {
+    let ([function, iterable], [initial]) = arguments.bind(["", ""], [""])?;
+    let mut total = initial.cloned();
+    vm.for_each(iterable, |item| {
+        total = Some(match total.take() {
+            Some(total) => vm.call(function, &[total, item], &[])?,
+            None => item,
+        });
+        Ok(())
+    })?;
+    total.ok_or_else(|| fault!("`reduce` of nothing").help("give it a third argument to start from"))
+}
+
+fn next(vm: Vm<'_>, arguments: Arguments<'_>) -> Run<Value> {
+    let ([iterator], [default]) = arguments.bind([""], [""])?;
+    if !matches!(iterator, Value::Iterator(_)) {
+        return Err(iterator.is_not("an iterator").help("write `next(iter(...))`"));
+    }
+    let item = Iter::over(iterator)?.next(vm)?.or_else(|| default.cloned());
+    item.ok_or_else(|| {
+        fault!("the iterator has no next item").help("give `next` a default as its second argument")
+    })
+}
+
+fn cache(function: &Value) -> Run<Value> {
+    match function {
+        Value::Cached(_) => Ok(function.clone()),
+        Value::Function(_) | Value::Builtin(_) | Value::Method(_) => Ok(Value::Cached(Rc::new(Cached {
+            function: function.clone(),
+            results: Default::default(),
+            is_sealed: false.into(),
+        }))),
+        other => Err(other.is_not("a function")),
+    }
+}

@@ -1,0 +1,174 @@
+//! Binary operators and comparisons, on values of every type.
+
+use std::cmp::Ordering;
+
+use grundy_core::Budget;
+
+use super::{arithmetic, dicts, lists, sets, strings};
+use crate::fault::{Fault, Run, allot, fault};
+use crate::tree::{BinaryOperator, Comparison};
+use crate::value::compare::{equal, identical, order};
+use crate::value::{Mutable, Tuple, Value};
+use crate::vm::{Iter, Vm};
+
+pub(crate) fn binary(vm: Vm<'_>, operator: BinaryOperator, left: &Value, right: &Value) -> Run<Value> {
+    use BinaryOperator::*;
+    let budget = vm.budget;
+    match (operator, left, right) {
+        (Add, Value::Tuple(a), Value::Tuple(b)) if a.is_empty() || b.is_empty() => {
+            Ok(if a.is_empty() { right } else { left }.share())
+        }
+        (Add, Value::Tuple(a), Value::Tuple(b)) => {
+            allot::<Value>(a.len() + b.len(), budget)?;
+            Ok(Value::Tuple(Tuple::new(a.len() + b.len(), a.iter().chain(b.iter()).map(Value::share))))
+        }
+        (Add, Value::Str(a), Value::Str(b)) => strings::new(&[a, b], budget),
+        (Add, Value::List(a), Value::List(b)) => {
+            let (a, b) = (a.borrow(), b.borrow());
+            allot::<Value>(a.len() + b.len(), budget)?;
+            Ok(Value::list(a.iter().chain(b.iter()).map(Value::share)))
+        }
+        (Multiply, sequence @ (Value::Tuple(_) | Value::List(_) | Value::Str(_)), times)
+        | (Multiply, times, sequence @ (Value::Tuple(_) | Value::List(_) | Value::Str(_))) => {
+            repeat(sequence, times.clamped().map_err(|_| mismatch(operator, left, right))?, budget)
+        }
+        (Subtract | And | Or | Xor, _, _) if sets::can_combine(left, right) => {
+            sets::combine(vm, operator, left, right)
+        }
+        (Or, Value::Dict(a), Value::Dict(_)) => {
+            let merged = Mutable::new(a.borrow().copy(budget)?);
+            dicts::update(vm, &merged, Some(right), &[])?;
+            Ok(Value::Dict(merged))
+        }
+        _ => numeric(operator, left, right, budget),
+    }
+}
+
+fn numeric(operator: BinaryOperator, left: &Value, right: &Value, budget: &Budget) -> Run<Value> {
+    if let (Some(a), Some(b)) = (left.as_i64(), right.as_i64())
+        && let Some(result) = arithmetic::small(operator, a, b)
+    {
+        let is_logical = matches!(operator, BinaryOperator::And | BinaryOperator::Or | BinaryOperator::Xor);
+        let stays_bool = is_logical && left.as_bool().is_some() && right.as_bool().is_some();
+        return Ok(if stays_bool { (result != 0).into() } else { result.into() });
+    }
+    let (a, b) = left.big().zip(right.big()).ok_or_else(|| mismatch(operator, left, right))?;
+    Ok(arithmetic::exact(operator, &a, &b, budget)?.into())
+}
+
+#[cold]
+fn mismatch(operator: BinaryOperator, left: &Value, right: &Value) -> Fault {
+    let symbol = ["+", "-", "*", "//", "%", "**", "<<", ">>", "&", "|", "^"][operator as usize];
+    let fault = fault!("`{symbol}` does not work on {} and {}", left.kind(), right.kind());
+    match (operator, left, right) {
+        (BinaryOperator::Modulo, Value::Str(_), _) => fault.help("format text with an f-string"),
+        (BinaryOperator::Add, Value::Tuple(_), Value::List(_))
+        | (BinaryOperator::Add, Value::List(_), Value::Tuple(_)) => {
+            fault.help("positions arrive as tuples; convert one side with `tuple(...)` or `list(...)`")
+        }
+        _ => fault,
+    }
+}
+
+fn repeat(sequence: &Value, times: i64, budget: &Budget) -> Run<Value> {
+    let times = usize::try_from(times.max(0)).unwrap_or(usize::MAX);
+    if let Value::Str(text) = sequence {
+        allot::<[u8; 2]>(text.len().saturating_mul(times), budget)?;
+        return strings::new(&[&text.repeat(times)], budget);
+    }
+    let total = sequence.size().unwrap_or(0).saturating_mul(times);
+    allot::<Value>(total, budget)?;
+    Ok(match sequence {
+        Value::Tuple(items) => {
+            Value::Tuple(Tuple::new(total, items.iter().cycle().take(total).map(Value::share)))
+        }
+        Value::List(items) => {
+            let mut repeated = Vec::with_capacity(total);
+            repeated.extend(items.borrow().iter().cycle().take(total).map(Value::share));
+            Value::List(Mutable::new(repeated))
+        }
+        other => other.clone(),
+    })
+}
+
+/// `left += right` and the like.
+pub(crate) fn augment(vm: Vm<'_>, operator: BinaryOperator, left: &Value, right: &Value) -> Run<Value> {
+    use BinaryOperator::*;
+    match (operator, left) {
+        (Add, Value::List(list)) => lists::extend(vm, list, right)?,
+        (Multiply, Value::List(list)) => {
+            let repeated = vm.collect(&binary(vm, operator, left, right)?)?;
+            *list.change()? = repeated;
+        }
+        (Subtract | And | Or | Xor, Value::Set(set))
+            if matches!(right, Value::Set(_) | Value::FrozenSet(_)) =>
+        {
+            sets::update(vm, operator, set, right)?;
+        }
+        (Or, Value::Dict(dict)) => dicts::update(vm, dict, Some(right), &[])?,
+        _ => return binary(vm, operator, left, right),
+    }
+    Ok(left.clone())
+}
+
+#[inline(always)]
+pub(crate) fn compare(vm: Vm<'_>, comparison: Comparison, left: &Value, right: &Value) -> Run<bool> {
+    match (left, right) {
+        (Value::Int(a), Value::Int(b)) if !matches!(comparison, Comparison::In | Comparison::NotIn) => {
+            Ok(holds(comparison, a.cmp(b)))
+        }
+        _ => compare_in_general(vm, comparison, left, right),
+    }
+}
+
+#[inline(always)]
+fn holds(comparison: Comparison, ordering: Ordering) -> bool {
+    // One bit each for less, equal and greater.
+    let accepted = match comparison {
+        Comparison::Less => 0b001,
+        Comparison::LessOrEqual => 0b011,
+        Comparison::Equal | Comparison::Is | Comparison::In => 0b010,
+        Comparison::GreaterOrEqual => 0b110,
+        Comparison::Greater => 0b100,
+        Comparison::NotEqual | Comparison::IsNot | Comparison::NotIn => 0b101,
+    };
+    accepted >> (ordering as i8 + 1) & 1 == 1
+}
+
+fn compare_in_general(vm: Vm<'_>, comparison: Comparison, left: &Value, right: &Value) -> Run<bool> {
+    Ok(match comparison {
+        Comparison::Equal => equal(left, right, vm.budget)?,
+        Comparison::NotEqual => !equal(left, right, vm.budget)?,
+        Comparison::Is => identical(left, right),
+        Comparison::IsNot => !identical(left, right),
+        Comparison::In => contains(vm, right, left)?,
+        Comparison::NotIn => !contains(vm, right, left)?,
+        _ => order(left, right, vm.budget)?.is_some_and(|ordering| holds(comparison, ordering)),
+    })
+}
+
+pub(super) fn contains(vm: Vm<'_>, container: &Value, item: &Value) -> Run<bool> {
+    match container {
+        Value::Set(_) | Value::FrozenSet(_) => container.has_member(&*sets::as_member(vm, item)?, vm.budget),
+        Value::Dict(_) | Value::Keys(_) => container.has_member(item, vm.budget),
+        Value::Tuple(items) => Ok(lists::find(items, item, vm.budget)?.is_some()),
+        Value::List(items) => Ok(lists::find(&items.borrow(), item, vm.budget)?.is_some()),
+        Value::Str(text) => {
+            vm.budget.spend(text.len() as u64 / 32)?;
+            Ok(text.contains(&**item.text()?))
+        }
+        Value::Range(range) => {
+            vm.budget.spend(container.weight() + item.weight())?;
+            Ok(item.big().is_some_and(|n| range.index_of(&n).is_some()))
+        }
+        _ => {
+            let mut walk = Iter::over(container).map_err(|_| container.is_not("a container after `in`"))?;
+            while let Some(other) = walk.next(vm)? {
+                if equal(&other, item, vm.budget)? {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Sorting and searching by `<`.
+
+use grundy_core::Budget;
+
+use super::Arguments;
+use super::arguments::unless_none;
+use crate::fault::{Run, allot, fault};
+use crate::value::Value;
+use crate::value::compare::less;
+use crate::vm::{Iter, Vm};
+
+pub(super) fn sort(
+    vm: Vm<'_>,
+    mut items: Vec<Value>,
+    key: Option<&Value>,
+    reverse: Option<&Value>,
+) -> Run<Vec<Value>> {
+    let is_reversed = reverse.map(Value::clamped).transpose()?.is_some_and(|flag| flag != 0);
+    let key = unless_none(key);
+    // The standard sort cannot be interrupted, so it gets only what it finishes in a moment.
+    if key.is_none() && items.len() < 1 << 22 && items.iter().all(|item| matches!(item, Value::Int(_))) {
+        vm.budget.spend(items.len() as u64)?;
+        items.sort_unstable_by_key(|item| {
+            if let Value::Int(n) = *item { if is_reversed { !n } else { n } } else { 0 }
+        });
+        return Ok(items);
+    }
+    allot::<[Value; 3]>(items.len(), vm.budget)?;
+    let keys = key
+        .map(|key| items.iter().map(|item| apply(vm, Some(key), item)).collect::<Run<Vec<_>>>())
+        .transpose()?;
+    let keys = keys.as_ref().unwrap_or(&items);
+    let precedes = |a: u32, b: u32| {
+        let (a, b) = if is_reversed { (b, a) } else { (a, b) };
+        less(&keys[a as usize], &keys[b as usize], vm.budget)
+    };
+    let order = merge_sort(items.len(), precedes, vm.budget)?;
+    Ok(order.into_iter().map(|at| std::mem::take(&mut items[at as usize])).collect())
+}
+
+/// The stable order of `0..len`. Unlike the standard sort, it lets a comparison fail or be inconsistent.
+fn merge_sort(len: usize, precedes: impl Fn(u32, u32) -> Run<bool>, budget: &Budget) -> Run<Vec<u32>> {
+    let (mut order, mut merged): (Vec<u32>, _) = ((0..len as u32).collect(), Vec::with_capacity(len));
+    let mut width = 1;
+    while width < len {
+        for pair in order.chunks(2 * width) {
+            let (mut left, mut right) = pair.split_at(width.min(pair.len()));
+            while let (Some(&a), Some(&b)) = (left.first(), right.first()) {
+                budget.tick()?;
+                merged.extend(if precedes(b, a)? { &mut right } else { &mut left }.split_off_first());
+            }
+            merged.extend(left.iter().chain(right));
+        }
+        std::mem::swap(&mut order, &mut merged);
+        merged.clear();
+        width *= 2;
+    }
+    Ok(order)
+}
+
+/// `key(item)`, or the item if there is no key.
+pub(super) fn apply(vm: Vm<'_>, key: Option<&Value>, item: &Value) -> Run<Value> {
+    key.map_or_else(|| Ok(item.share()), |key| vm.call(key, std::slice::from_ref(item), &[]))
+}
+
+/// `min` or `max`.
+pub(super) fn extreme(vm: Vm<'_>, is_max: bool, arguments: Arguments<'_>) -> Run<Value> {
+    let (_, [key, default]) = arguments.options(["key", "default"])?;
+    let mut walk = match arguments.positional {
+        [] => return Err(arguments.wrong_count(1, usize::MAX)),
+        [iterable] => Iter::over(iterable)?,
+        _ if default.is_some() => return Err(fault!("`default` goes with a single iterable")),
+        several => Iter::over(&Value::tuple(several.iter().map(Value::share)))?,
+    };
+    let mut best: Option<(Value, Value)> = None;
+    while let Some(item) = walk.next(vm)? {
+        let rank = apply(vm, unless_none(key), &item)?;
+        let is_better = |(record, _): &(Value, Value)| {
+            if is_max { less(record, &rank, vm.budget) } else { less(&rank, record, vm.budget) }
+        };
+        if best.as_ref().map_or(Ok(true), is_better)? {
+            best = Some((rank, item));
+        }
+    }
+    let empty = || fault!("`{}` of nothing", arguments.function).help("give it a `default=`");
+    best.map(|(_, item)| item).or_else(|| default.cloned()).ok_or_else(empty)
+}
+
+/// `bisect_left` or `bisect_right`.
+pub(super) fn bisect(vm: Vm<'_>, is_right: bool, arguments: Arguments<'_>) -> Run<Value> {
+    let ([items, wanted], [low, high, key]) = arguments.bind(["a", "x"], ["lo", "hi", "key"])?;
+    if arguments.positional.len() > 4 {
+        return Err(arguments.wrong_count(2, 4));
+    }
+    let mut low = low.map_or(Ok(0), Value::clamped)?;
+    let mut high = match unless_none(high).map_or(Ok(-1), Value::clamped)? {
+        -1 => super::len(items)?.as_i64().ok_or_else(|| fault!("this range is too long to bisect"))?,
+        high => high,
+    };
+    if low < 0 {
+        return Err(fault!("`lo` cannot be negative"));
+    }
+    while low < high {
+        vm.budget.tick()?;
+        let middle = low.midpoint(high);
+        let rank =
+            apply(vm, unless_none(key), &super::subscript::index(items, &Value::Int(middle), vm.budget)?)?;
+        let is_after =
+            if is_right { !less(wanted, &rank, vm.budget)? } else { less(&rank, wanted, vm.budget)? };
+        (low, high) = if is_after { (middle + 1, high) } else { (low, middle) };
+    }
+    Ok(Value::Int(low))
+}

@@ -1,0 +1,114 @@
+//! Parses a rules file, refuses what is outside the subset, and resolves every name.
+
+mod advice;
+mod expression;
+mod function;
+mod imports;
+mod nesting;
+mod scope;
+mod statement;
+
+use std::sync::Arc;
+
+use grundy_core::{Diagnostic, Source, Span, text};
+use ruff_python_ast::{Expr, Stmt};
+use ruff_text_size::Ranged;
+
+use self::scope::{Scope, ScopeKind};
+use crate::limits::{MAX_NESTING, MAX_SOURCE_BYTES};
+use crate::tree::{Function, Module};
+
+type Lowered<T> = Result<T, Box<Diagnostic>>;
+
+pub(crate) fn lower(source: &Arc<Source>) -> Lowered<Module> {
+    if source.text.len() > MAX_SOURCE_BYTES {
+        let message = format!("{} is larger than {}", source.name, text::byte_size(MAX_SOURCE_BYTES));
+        return Err(Diagnostic::new(message).help("pass large data with `--set NAME=@FILE`").into());
+    }
+    let mut lowerer =
+        Lowerer { source, functions: Vec::new(), globals: Vec::new(), scopes: Vec::new(), depth: 0 };
+    if let Some(offset) = nesting::first_excess(&source.text) {
+        return Err(lowerer.too_deep(ruff_text_size::TextRange::empty(offset)));
+    }
+    // Recovering from a syntax error can nest the parser's tree in ways that the tokens do not show, and
+    // dropping that tree recurses. Only the part of this stack that is used costs anything.
+    stacker::grow((4 << 20) + 128 * source.text.len(), || {
+        let parsed = ruff_python_parser::parse_module(&source.text).map_err(|error| {
+            let mut cause = error.error.to_string();
+            if let Some(first) = cause.get_mut(..1) {
+                first.make_ascii_lowercase();
+            }
+            lowerer.error(error.location, format!("syntax error: {}", cause.trim_end_matches('.')))
+        })?;
+        lowerer.module(parsed.suite())
+    })
+}
+
+struct Lowerer<'a> {
+    source: &'a Arc<Source>,
+    functions: Vec<Function>,
+    globals: Vec<String>,
+    /// The top level, and then each function that encloses the code being lowered.
+    scopes: Vec<Scope>,
+    depth: usize,
+}
+
+impl Lowerer<'_> {
+    fn module(&mut self, suite: &[Stmt]) -> Lowered<Module> {
+        let mut body = self.open_scope(ScopeKind::TopLevel, &[], |binder| binder.statements(suite))?;
+        body.extend(self.block(suite)?);
+        let top_level = self.close_scope("<top level>", Span::default(), Vec::new(), body);
+        let docstring = match suite.first().and_then(Stmt::as_expr_stmt).map(|statement| &*statement.value) {
+            Some(Expr::StringLiteral(literal)) => Some(unindent(literal.value.to_str())),
+            _ => None,
+        };
+        let (functions, globals) = (std::mem::take(&mut self.functions), std::mem::take(&mut self.globals));
+        Ok(Module { functions, top_level, globals, docstring })
+    }
+
+    /// Runs `lower` `levels` deeper in the tree.
+    fn nested<T>(
+        &mut self,
+        levels: usize,
+        at: impl Ranged,
+        lower: impl FnOnce(&mut Self) -> Lowered<T>,
+    ) -> Lowered<T> {
+        self.depth += levels;
+        if self.depth > MAX_NESTING {
+            return Err(self.too_deep(ruff_text_size::TextRange::empty(at.start())));
+        }
+        let lowered = lower(self);
+        self.depth -= levels;
+        lowered
+    }
+
+    fn too_deep(&self, at: impl Ranged) -> Box<Diagnostic> {
+        self.error(at, format!("the code nests more than {MAX_NESTING} levels deep"))
+            .note("each block, `elif`, bracket, and operator in a chain is one level")
+            .help("name some of the parts, or use a loop or a dict")
+            .into()
+    }
+
+    fn error(&self, at: impl Ranged, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message).at(self.source, span(at))
+    }
+
+    /// The error for a construct outside the subset.
+    fn refuse<T>(&self, at: impl Ranged, what: &str, help: &str) -> Lowered<T> {
+        Err(self.error(at, format!("a rules file cannot use {what}")).help(help).into())
+    }
+}
+
+fn span(node: impl Ranged) -> Span {
+    Span { start: node.start().into(), end: node.end().into() }
+}
+
+/// A docstring without the indentation that its later lines share.
+fn unindent(docstring: &str) -> String {
+    let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let later = docstring.lines().skip(1).filter(|line| !line.trim().is_empty());
+    let shared = later.map(indentation).min().unwrap_or(0);
+    let lines: Vec<_> =
+        docstring.lines().map(|line| line[shared.min(indentation(line))..].trim_end()).collect();
+    lines.join("\n").trim().to_owned()
+}

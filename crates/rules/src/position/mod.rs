@@ -1,0 +1,29 @@
+//! Positions as users type them.
+
+pub(crate) mod integer;
+mod literal;
+mod read;
+mod write;
+
+pub use self::integer::read_integer;
+pub(crate) use self::read::read_line;
+pub use self::read::read_word;
+pub(crate) use self::write::{write_brief, write_sum};
+
+/// Whether `character` stands between words.
+#[inline]
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || matches!(character, ',' | ';' | '\u{FEFF}')
+}
+
+/// Whether a word that starts like `text` is a Python literal. For a parameter annotated `str`, only quotes
+/// make one, so that a word of brackets stays text.
+#[inline]
+fn starts_literal(text: &str, is_text: bool) -> bool {
+    text.starts_with(['\'', '"'])
+        || text.starts_with("Sum(")
+        || (!is_text
+            && (text.starts_with(['(', '[', '{'])
+                || text.starts_with("frozenset(")
+                || text.starts_with("set(")))
+}

@@ -1,0 +1,146 @@
+//! Splits a typed line into parts and arguments.
+
+use grundy_core::text::excerpt;
+use grundy_core::{Budget, Nat, Stop, Sum};
+
+use super::integer::word_budget;
+use super::literal::{Reader, atom};
+use super::{is_separator, starts_literal};
+use crate::Signature;
+use crate::fault::{Fault, Run, allot, fault, push};
+use crate::library::strings;
+use crate::value::Value;
+use crate::value::freeze::freeze;
+
+/// The value of one word, as in `--set NAME=WORD`: an integer, a Python literal, or else text. Literals with
+/// commas between them, such as `1,3,4`, are a tuple.
+pub fn read_word(word: &str) -> Result<Value, Stop> {
+    let (word, budget) = (word.trim_start_matches('\u{FEFF}').trim(), word_budget());
+    let literals = || {
+        let mut reader = Reader { rest: word, budget: &budget };
+        let (mut items, mut has_comma) = (vec![reader.value(0)?], false);
+        while reader.eat(",") {
+            has_comma = true;
+            if reader.eat("") && !reader.rest.is_empty() {
+                push(&mut items, reader.value(1)?, &budget)?;
+            }
+        }
+        match reader.rest {
+            "" if has_comma => Ok(Value::tuple(items)),
+            "" => Ok(items.remove(0)),
+            _ => Err(reader.expected("the end of the value")),
+        }
+    };
+    // A `#` is a comment only in and around brackets: in `1#2` and `#.#` it is text.
+    let first_line = word.lines().map(str::trim).find(|line| !line.starts_with("# ") && !line.is_empty());
+    if starts_literal(first_line.unwrap_or(word), false) {
+        return Ok(literals().map_err(|fault| while_reading(fault, word))?);
+    }
+    match (!word.contains('#')).then(literals).map(|read| read.map_err(Stop::from)) {
+        Some(read @ (Ok(_) | Err(Stop::Limit(..)))) => read,
+        _ => Ok(strings::new(&[word], &budget)?),
+    }
+}
+
+fn while_reading(fault: Fault, text: &str) -> Fault {
+    fault.note(format!("while reading `{}`", excerpt(text).replace('\n', " ")))
+}
+
+/// The arguments of each part of `line`, for the function `name`.
+pub(crate) fn read_line(
+    line: &str,
+    name: &str,
+    signature: &Signature,
+    budget: &Budget,
+) -> Run<Sum<Vec<Value>>> {
+    let mut parts = Parts { name, signature, budget, sum: Sum::new(), arguments: Vec::new(), is_empty: true };
+    let mut rest = line.trim_start_matches(is_separator);
+    if rest.is_empty() {
+        parts.add(Vec::new(), Nat::ONE)?;
+        return Ok(parts.sum);
+    }
+    while !rest.is_empty() {
+        budget.tick()?;
+        let is_text = signature.is_text(parts.arguments.len());
+        if starts_literal(rest, is_text) {
+            let mut reader = Reader { rest, budget };
+            let value = reader.value(0).map_err(|fault| while_reading(fault, rest))?;
+            if !reader.rest.is_empty() && !reader.rest.starts_with(is_separator) {
+                return Err(while_reading(reader.expected("a space"), rest));
+            }
+            parts.word(value)?;
+            rest = reader.rest;
+        } else {
+            let word;
+            (word, rest) = rest.split_at(rest.find(is_separator).unwrap_or(rest.len()));
+            if word == "+" {
+                parts.end_group()?;
+            } else {
+                let value = if is_text { None } else { atom(word, budget)? };
+                parts.word(value.map_or_else(|| strings::new(&[word], budget), Ok)?)?;
+            }
+        }
+        rest = rest.trim_start_matches(is_separator);
+    }
+    parts.end_group()?;
+    Ok(parts.sum)
+}
+
+struct Parts<'a> {
+    name: &'a str,
+    signature: &'a Signature,
+    budget: &'a Budget,
+    sum: Sum<Vec<Value>>,
+    /// Those of the part being read.
+    arguments: Vec<Value>,
+    /// Whether there has been no word since the last `+`.
+    is_empty: bool,
+}
+
+impl Parts<'_> {
+    #[inline]
+    fn word(&mut self, value: Value) -> Run<()> {
+        let is_first = std::mem::take(&mut self.is_empty);
+        let takes_one = self.signature.takes_one();
+        if !takes_one && !is_first && (self.arguments.is_empty() || matches!(value, Value::Sum(_))) {
+            return Err(fault!("a `Sum(...)` is a whole position, not an argument")
+                .help("put a `+` between it and the rest"));
+        }
+        match value {
+            Value::Sum(sum) => {
+                sum.parts().iter().try_for_each(|(part, copies)| match freeze(part.clone(), self.budget)? {
+                    part if takes_one => self.add(vec![part], copies.clone()),
+                    Value::Tuple(arguments) => self.add(arguments.to_vec(), copies.clone()),
+                    part => {
+                        Err(part
+                            .is_not(&format!("each part of the `Sum` to be a tuple `({})`", self.signature)))
+                    }
+                })
+            }
+            value if takes_one => self.add(vec![freeze(value, self.budget)?], Nat::ONE),
+            value => push(&mut self.arguments, freeze(value, self.budget)?, self.budget),
+        }
+    }
+
+    fn end_group(&mut self) -> Run<()> {
+        if std::mem::replace(&mut self.is_empty, true) {
+            return Err(
+                fault!("a `+` needs a position on each side").help("quote it, as `'+'`, if it is text")
+            );
+        }
+        match std::mem::take(&mut self.arguments) {
+            arguments if arguments.is_empty() => Ok(()),
+            arguments => self.add(arguments, Nat::ONE),
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, arguments: Vec<Value>, copies: Nat) -> Run<()> {
+        self.signature.check_count(self.name, arguments.len())?;
+        if self.sum.parts().len().is_power_of_two() {
+            allot::<(Vec<Value>, Nat)>(2 * self.sum.parts().len(), self.budget)?;
+        }
+        self.sum.push_copies(arguments, copies);
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! Writes positions so that they read back.
+
+use grundy_core::{Budget, Nat};
+
+use super::literal::atom;
+use super::{is_separator, starts_literal};
+use crate::Signature;
+use crate::fault::Run;
+use crate::limits::MAX_LENGTH;
+use crate::value::Value;
+use crate::value::print::{Printer, is_printable};
+
+/// The arguments of each part, with its number of copies, as one line.
+pub(crate) fn write_sum<'a>(
+    parts: impl Iterator<Item = (&'a [Value], &'a Nat)>,
+    signature: &Signature,
+) -> String {
+    write_within(MAX_LENGTH, parts, signature)
+}
+
+/// The start of one position, for a message.
+pub(crate) fn write_brief(arguments: &[Value], signature: &Signature) -> String {
+    write_within(72, [(arguments, &Nat::ONE)].into_iter(), signature)
+}
+
+fn write_within<'a>(
+    limit: usize,
+    parts: impl Iterator<Item = (&'a [Value], &'a Nat)>,
+    signature: &Signature,
+) -> String {
+    thread_local! {
+        static UNLIMITED: Budget = Budget::unlimited();
+    }
+    UNLIMITED.with(|budget| {
+        let mut printer = Printer::compact(limit, budget);
+        let mut printed = parts.enumerate().try_for_each(|(index, (arguments, copies))| {
+            if index > 0 {
+                printer.put(if signature.takes_one() { " " } else { " + " })?;
+            }
+            write_part(&mut printer, arguments, copies, signature)
+        });
+        if printer.text.is_empty() && printed.is_ok() {
+            printed = printer.put("Sum()");
+        }
+        printer.finish(printed)
+    })
+}
+
+fn write_part(
+    printer: &mut Printer<'_>,
+    arguments: &[Value],
+    copies: &Nat,
+    signature: &Signature,
+) -> Run<()> {
+    let is_mistyped = |(index, value): (usize, &Value)| signature.is_text(index) && value.as_str().is_none();
+    if !copies.is_one() || arguments.is_empty() || arguments.iter().enumerate().any(is_mistyped) {
+        return match arguments {
+            [only] if signature.takes_one() => printer.copies(only, copies, 0),
+            _ => printer.copies(&Value::tuple(arguments.iter().cloned()), copies, 0),
+        };
+    }
+    for (index, value) in arguments.iter().enumerate() {
+        if index > 0 {
+            printer.put(" ")?;
+        }
+        match value.as_str() {
+            Some(text) if reads_back_bare(text, signature.is_text(index)) => printer.put(text)?,
+            _ => printer.repr(value, 0)?,
+        }
+    }
+    Ok(())
+}
+
+fn reads_back_bare(text: &str, is_text: bool) -> bool {
+    // Whether such a word is an integer may take long to find out, and quotes are always right.
+    let may_be_long = || {
+        text.starts_with(|first: char| first.is_ascii_digit() || "+-".contains(first))
+            && text.contains(['^', '*', 'e', 'E'])
+    };
+    // A lone `#` would start a comment in a batch.
+    !matches!(text, "" | "+" | "#")
+        && !starts_literal(text, is_text)
+        && text.chars().all(|each| is_printable(each) && !is_separator(each))
+        && (is_text || (!may_be_long() && matches!(atom(text, &Budget::unlimited()), Ok(None))))
+}

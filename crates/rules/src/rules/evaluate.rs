@@ -1,0 +1,97 @@
+//! The interpreter's single operations, for whoever folds constants.
+
+use grundy_core::{Budget, Stop};
+
+use super::Rules;
+use crate::Value;
+use crate::builtin::Builtin;
+use crate::library::{self, Keywords, arithmetic, operators, subscript};
+use crate::method::Method;
+use crate::tree::{BinaryOperator, Comparison, UnaryOperator};
+
+impl Rules {
+    /// The value of [`Variable::Global(index)`](crate::tree::Variable::Global), if it has one.
+    pub fn global(&self, index: u32) -> Option<Value> {
+        self.0.machine.global(index as usize)
+    }
+
+    /// The top-level function called `name`.
+    pub fn function(&self, name: &str) -> Option<Value> {
+        self.0.machine.global(self.program().global_index(name)?).filter(|value| value.as_closure().is_some())
+    }
+
+    pub fn call(&self, function: &Value, arguments: &[Value], budget: &Budget) -> Result<Value, Stop> {
+        self.call_with_keywords(function, arguments, &[], budget)
+    }
+
+    pub fn call_with_keywords(
+        &self,
+        function: &Value,
+        arguments: &[Value],
+        keywords: Keywords<'_>,
+        budget: &Budget,
+    ) -> Result<Value, Stop> {
+        Ok(self.vm(budget).call(function, arguments, keywords)?)
+    }
+
+    pub fn call_builtin(
+        &self,
+        builtin: Builtin,
+        arguments: &[Value],
+        keywords: Keywords<'_>,
+        budget: &Budget,
+    ) -> Result<Value, Stop> {
+        self.call_with_keywords(&Value::Builtin(builtin), arguments, keywords, budget)
+    }
+
+    pub fn call_method(
+        &self,
+        receiver: &Value,
+        method: &str,
+        arguments: &[Value],
+        keywords: Keywords<'_>,
+        budget: &Budget,
+    ) -> Result<Value, Stop> {
+        let method =
+            Method::named(method).ok_or_else(|| Stop::error(format!("there is no method `{method}`")))?;
+        Ok(library::call_method(self.vm(budget), receiver, method, arguments, keywords)?)
+    }
+
+    pub fn unary(&self, operator: UnaryOperator, operand: &Value, budget: &Budget) -> Result<Value, Stop> {
+        Ok(arithmetic::unary(operator, operand, budget)?)
+    }
+
+    pub fn binary(
+        &self,
+        operator: BinaryOperator,
+        left: &Value,
+        right: &Value,
+        budget: &Budget,
+    ) -> Result<Value, Stop> {
+        Ok(operators::binary(self.vm(budget), operator, left, right)?)
+    }
+
+    pub fn compare(
+        &self,
+        comparison: Comparison,
+        left: &Value,
+        right: &Value,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        Ok(operators::compare(self.vm(budget), comparison, left, right)?)
+    }
+
+    pub fn subscript(&self, container: &Value, index: &Value, budget: &Budget) -> Result<Value, Stop> {
+        Ok(subscript::index(container, index, budget)?)
+    }
+
+    /// `container[start:stop:step]`, with [`Value::None`] for a bound that is left out.
+    pub fn slice(&self, container: &Value, bounds: &[Value; 3], budget: &Budget) -> Result<Value, Stop> {
+        Ok(subscript::slice(container, bounds.each_ref(), budget)?)
+    }
+
+    /// Everything that a `for` loop over `iterable` would see. An iterator is used up.
+    pub fn collect(&self, iterable: &Value, budget: &Budget) -> Result<Vec<Value>, Stop> {
+        Ok(self.vm(budget).collect(iterable)?)
+    }
+}

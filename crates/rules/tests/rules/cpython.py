@@ -1,0 +1,56 @@
+"""CPython's side of the differential tests: reads a JSON list of requests and prints one answer for each."""
+
+import json
+import sys
+
+import oracle
+
+
+def show(value):
+    """`repr`, with the members of sets in the order in which grundy prints them."""
+    if isinstance(value, (set, frozenset)) and value:
+        members = "{" + ", ".join(map(show, sorted(value, key=rank))) + "}"
+        return members if isinstance(value, set) else f"frozenset({members})"
+    if isinstance(value, tuple):
+        return "(" + ", ".join(map(show, value)) + (",)" if len(value) == 1 else ")")
+    if isinstance(value, list):
+        return "[" + ", ".join(map(show, value)) + "]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{show(key)}: {show(item)}" for key, item in value.items()) + "}"
+    return repr(value)
+
+
+def rank(value):
+    if isinstance(value, tuple):
+        return 3, [rank(item) for item in value]
+    if isinstance(value, frozenset):
+        return 4, sorted(map(rank, value))
+    return (0, 0) if value is None else (2 if isinstance(value, str) else 1, value)
+
+
+def run(program):
+    """The value of `result` after `program` has run."""
+    names = {"__name__": "rules"}
+    try:
+        exec(program, names)
+    except Exception:
+        return "error"
+    return show(names["result"])
+
+
+def expand(request):
+    """The parts of a typed position, each with its outcome and its moves."""
+    game = oracle.Game(request["path"], request["settings"])
+    lines = []
+    for part in game.read(request["position"]):
+        ending = game.call("outcome", part) if "outcome" in game.names else None
+        lines.append(f"{show(part)} ends {ending}")
+        for player in ["left", "right"] if game.partizan else [None]:
+            options = [] if ending else game.options(part, player)
+            lines += sorted(" + ".join(sorted(map(show, option))) for option in options)
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    answer = {"run": run, "expand": expand}[sys.argv[1]]
+    json.dump([answer(request) for request in json.loads(sys.stdin.buffer.read())], sys.stdout)
