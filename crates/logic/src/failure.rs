@@ -2,7 +2,84 @@
 
 use std::fmt;
 
-use grundy_core::{Limit, Span, Stop};
+use grundy_core::{Int, Limit, Span, Stop};
+
+/// Why there is no proof.
+#[derive(Clone, Debug)]
+pub enum Failure {
+    /// The statement is false.
+    Refuted(Counterexample),
+    /// The statement may be true or false.
+    GaveUp(GaveUp),
+}
+
+/// A position at which a statement fails.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Counterexample {
+    pub position: Vec<Int>,
+    pub flaw: Flaw,
+    /// The part of the rules that is involved, if one is.
+    pub span: Option<Span>,
+}
+
+/// What goes wrong at a [`Counterexample`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    Raises,
+    LeavesDomain,
+    MovesToItself,
+    /// There is a move to this position, and a move back.
+    Cycle(Vec<Int>),
+    WrongEnding,
+    HasWinningMove,
+    NoWinningMove,
+    NoValue,
+    KeepsValue,
+    MissesValue,
+    ExtraMove,
+    MissingMove,
+    Differs,
+}
+
+/// Writes what follows "at this position, ".
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Flaw::Raises => "the rules raise an error",
+            Flaw::LeavesDomain => "play leaves the legal positions that have no negative argument",
+            Flaw::MovesToItself => "a move changes nothing",
+            Flaw::Cycle(_) => "a move can be undone",
+            Flaw::WrongEnding => "the game ends otherwise than was claimed",
+            Flaw::HasWinningMove => "the law says that the mover loses, and that a move wins",
+            Flaw::NoWinningMove => "the law says that the mover wins, and that no move does",
+            Flaw::NoValue => "the law gives no Grundy value",
+            Flaw::KeepsValue => "the law gives the same value after a move",
+            Flaw::MissesValue => "the law gives a value although no move leads to some smaller one",
+            Flaw::ExtraMove => "there is a move too many",
+            Flaw::MissingMove => "a move is missing",
+            Flaw::Differs => "the two claims differ",
+        })
+    }
+}
+
+impl From<GaveUp> for Failure {
+    fn from(gave_up: GaveUp) -> Failure {
+        Failure::GaveUp(gave_up)
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Failure::Refuted(Counterexample { position, flaw, .. }) => {
+                write!(f, "at {}, {flaw}", position.iter().map(Int::to_string).collect::<Vec<_>>().join(" "))
+            }
+            Failure::GaveUp(gave_up) => gave_up.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Failure {}
 
 /// Why a question was left undecided.
 #[derive(Clone, Debug)]
@@ -21,6 +98,10 @@ impl GaveUp {
     /// `reason` starts in lower case and ends without a full stop.
     pub fn because(reason: impl Into<String>) -> GaveUp {
         GaveUp { cause: Cause::Unsupported(reason.into()), span: None }
+    }
+
+    pub(crate) fn at(self, span: Option<Span>) -> GaveUp {
+        GaveUp { span, ..self }
     }
 
     /// The part of the rules that is the cause, if one is.

@@ -1,4 +1,9 @@
-//! Formulas, automata and the provers of grundy.
+//! Formulas, automata and the provers of grundy. This crate is the only maker of a proof.
+//!
+//! A game arrives as a [`Relation`] between positions, written in [`Term`]s and [`Formula`]s. Three proofs
+//! build on one another: [`closed`] shows that play stays in a domain, [`terminates`] that it ends, and
+//! [`prove`] that a [`Law`] holds, by induction. [`same_game`] carries what is known of one game to another.
+//! Each comes down to formulas that the [`Solver`] must find unsatisfiable.
 
 mod automata;
 mod automaton;
@@ -7,6 +12,7 @@ mod dfa;
 mod evaluate;
 mod failure;
 mod formula;
+mod games;
 mod interval;
 mod junction;
 mod linear;
@@ -23,8 +29,12 @@ mod term;
 
 pub use automaton::Automaton;
 pub use decide::{Extreme, Solver};
-pub use failure::GaveUp;
+pub use failure::{Counterexample, Failure, Flaw, GaveUp};
 pub use formula::{Formula, FormulaKind};
+pub use games::{
+    Closed, Equivalent, Law, Measure, SameGame, SameSides, Terminates, Theorem, closed, closed_on,
+    equivalent, moves_to_itself, prove, same_game, same_sides, terminates,
+};
 pub use interval::Interval;
 pub use linear::Linear;
 pub use node::Var;

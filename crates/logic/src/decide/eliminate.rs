@@ -113,7 +113,7 @@ fn by_equation(var: Var, parts: &[Formula]) -> Option<Formula> {
 }
 
 /// The value of `var`, if `formula` is an equation in which it occurs once, with the coefficient 1 or -1.
-pub(crate) fn solved(formula: &Formula, var: Var) -> Option<Term> {
+fn solved(formula: &Formula, var: Var) -> Option<Term> {
     let FormulaKind::Within(term, interval) = formula.kind() else { return None };
     let (total, sign) = (interval.as_point()?, term.coefficient_of(&var.into()));
     let value = Term::from(var) - (term - total) * &sign;

@@ -64,8 +64,12 @@ impl<'a> Solver<'a> {
 
     /// The [`least`](Solver::least) values of the first `arity` variables at which `claim` fails.
     pub fn counterexample(&mut self, claim: &Formula, arity: usize) -> Result<Option<Vec<Int>>, GaveUp> {
-        let failure = !claim;
-        if self.is_satisfiable(&failure)? { self.least(&failure, arity) } else { Ok(None) }
+        self.violation(&!claim, arity)
+    }
+
+    /// As [`least`](Solver::least), but quicker where there is no solution.
+    pub(crate) fn violation(&mut self, formula: &Formula, arity: usize) -> Result<Option<Vec<Int>>, GaveUp> {
+        if self.is_satisfiable(formula)? { self.least(formula, arity) } else { Ok(None) }
     }
 
     /// Whether `formula` holds for some natural values of its free variables.
@@ -173,11 +177,28 @@ impl<'a> Solver<'a> {
         }
     }
 
+    /// What keeps `formula` from being decided, if that is one of its operations.
+    pub(crate) fn obstacle(&mut self, formula: &Formula) -> Option<GaveUp> {
+        self.lower(formula, &needs(formula).ok()?.numeration())
+            .err()
+            .filter(|obstacle| obstacle.stop().is_none())
+    }
+
     fn compile(
         &mut self,
         formula: &Formula,
         numeration: &Numeration,
     ) -> Result<(&mut Engine<'a>, Set), GaveUp> {
+        let (engine, lowered) = self.lower(formula, numeration)?;
+        let set = engine.compile(&lowered)?;
+        Ok((engine, set))
+    }
+
+    fn lower(
+        &mut self,
+        formula: &Formula,
+        numeration: &Numeration,
+    ) -> Result<(&mut Engine<'a>, Formula), GaveUp> {
         let place =
             self.engines.iter().position(|engine| engine.numeration == *numeration).unwrap_or_else(|| {
                 self.engines.push(Engine::new(numeration.clone(), self.budget));
@@ -186,8 +207,7 @@ impl<'a> Solver<'a> {
         let engine = &mut self.engines[place];
         let mut fuel = Fuel { left: MUCH_FUEL, budget: self.budget };
         let lowered = Lowering::new(Some(engine), &mut fuel).lower(formula, &Ranges::default())?;
-        let set = engine.compile(&lowered)?;
-        Ok((engine, set))
+        Ok((engine, lowered))
     }
 
     /// `Some` of a solution or of its absence, or `None` if inequalities cannot tell.

@@ -3,7 +3,7 @@
 use grundy_core::Int;
 
 use crate::operation::bit_length;
-use crate::{Binary, Formula, FormulaKind, Numeration, Term, TermKind};
+use crate::{Binary, Formula, FormulaKind, Numeration, Term, TermKind, Unary};
 
 /// Coefficients and divisors with more bits than this make large automata.
 const NARROW_BITS: usize = 8;
@@ -15,14 +15,24 @@ pub(crate) struct Needs {
     claim: Option<(u8, Numeration)>,
     /// Whether there is a large coefficient or divisor.
     pub wide: bool,
+    bits: bool,
 }
 
 impl Needs {
     pub fn of(formula: &Formula) -> Needs {
         let mut needs = Needs::default();
-        formula.visit(&mut |part| needs.note_formula(part));
-        formula.visit_terms(&mut |term| needs.note_term(term));
+        needs.note(formula);
         needs
+    }
+
+    pub fn note(&mut self, formula: &Formula) {
+        formula.visit(&mut |part| self.note_formula(part));
+        formula.visit_terms(&mut |term| self.note_term(term));
+    }
+
+    /// Whether the formula speaks of digits at all, if only through operations on bits.
+    pub fn reads_digits(&self) -> bool {
+        self.digits() || self.bits
     }
 
     /// Whether the formula speaks of digits, so that inequalities alone are unlikely to decide it.
@@ -57,6 +67,10 @@ impl Needs {
         match term.kind() {
             TermKind::Output(automaton, _) => self.claim(3, Some(automaton.numeration().clone())),
             TermKind::FloorTimes(_, irrational) => self.claim(2, Numeration::for_irrational(*irrational)),
+            TermKind::Binary(Binary::BitAnd | Binary::BitOr | Binary::BitXor, ..)
+            | TermKind::Unary(Unary::BitLength | Unary::BitCount | Unary::TrailingZeros, _) => {
+                self.bits = true
+            }
             TermKind::Sum(sum) => {
                 sum.summands.iter().for_each(|(_, coefficient)| self.note_factor(coefficient))
             }

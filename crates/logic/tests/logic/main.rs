@@ -2,7 +2,11 @@
 
 mod arithmetic;
 mod decision;
+mod games;
+mod proofs;
 mod random;
+mod random_games;
+mod recognition;
 
 use grundy_core::Int;
 

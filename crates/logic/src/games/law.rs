@@ -1,0 +1,296 @@
+//! Laws of games, proved or not, and how to play by them.
+
+use grundy_core::{Budget, Int, Nat, Player, Stop, Sum};
+
+use super::obligation::check_scope;
+use super::step::coincide;
+use crate::{Formula, GaveUp, Part, Relation, Rule, Solver, Start, Term, Var};
+
+/// A claim about every position of a game. It is a conjecture until a [`Theorem`](crate::Theorem) holds it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Law {
+    /// The player to move loses exactly here, and wins elsewhere.
+    Losing(Formula),
+    /// The Grundy value.
+    Grundy(Term),
+    /// The Grundy value is the natural number that satisfies this, as the variable after the arguments.
+    GrundyGraph(Formula),
+    /// Where each player loses on having to move, and wins otherwise.
+    Partizan { left_loses: Formula, right_loses: Formula },
+}
+
+impl Law {
+    /// Where `mover` loses, in a game of `arity` arguments. It is `None` if the law needs a mover and has none.
+    pub fn losing(&self, arity: usize, mover: Option<Player>) -> Option<Formula> {
+        match (self, mover) {
+            (Law::Losing(losing), _) => Some(losing.clone()),
+            (Law::Partizan { left_loses, .. }, Some(Player::Left)) => Some(left_loses.clone()),
+            (Law::Partizan { right_loses, .. }, Some(Player::Right)) => Some(right_loses.clone()),
+            _ => self.has_value(&Term::arguments(arity), &0.into()),
+        }
+    }
+
+    /// Whether `mover` loses at `position`.
+    pub fn loses(&self, position: &[Int], mover: Option<Player>, budget: &Budget) -> Result<bool, Stop> {
+        let losing = self.losing(position.len(), mover);
+        losing.ok_or_else(|| Stop::error("the law needs to know who moves"))?.evaluate(position, budget)
+    }
+
+    /// The Grundy value at `position`, if this law gives one.
+    pub fn grundy(&self, position: &[Int], budget: &Budget) -> Result<Option<Int>, GaveUp> {
+        match self {
+            Law::Grundy(value) => Ok(Some(value.evaluate(position, budget)?)),
+            Law::GrundyGraph(graph) => {
+                let graph =
+                    graph.at(&position.iter().map(Term::from).chain([Term::var(0)]).collect::<Vec<_>>());
+                Ok(Solver::new(budget).witness(&graph, 1)?.and_then(|mut value| value.pop()))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Up to `most` different moves from `position` after which, by this law, the opponent loses.
+    ///
+    /// The moves are solved for, not listed, so there may be any number of candidates. They are real moves
+    /// of `relation` whether or not the law is true. Fewer than `most` means that there are no others.
+    pub fn winning_moves(
+        &self,
+        relation: &Relation,
+        position: &[Int],
+        mover: Option<Player>,
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Vec<Sum<Vec<Int>>>, GaveUp> {
+        if self.gives_values() {
+            return self.moves_to_value(relation, position, &Int::ZERO, most, budget);
+        }
+        let losing = self.losing(relation.arity, mover.map(Player::other));
+        let losing = losing.ok_or_else(|| GaveUp::because("the law needs to know who moves"))?;
+        solve_moves(relation, position, mover, most, budget, |parts, _| {
+            leaves_loss(parts, &losing, relation.misere)
+        })
+    }
+
+    /// As [`winning_moves`](Law::winning_moves), for moves whose parts' Grundy values have the xor `value`.
+    pub fn moves_to_value(
+        &self,
+        relation: &Relation,
+        position: &[Int],
+        value: &Int,
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Vec<Sum<Vec<Int>>>, GaveUp> {
+        if !self.gives_values() {
+            return Err(GaveUp::because("the law gives no Grundy values"));
+        }
+        let has_value =
+            |position: &[Term], value: &Term| self.has_value(position, value).unwrap_or(false.into());
+        let values =
+            self.value_count(relation.arity, &relation.legal, relation.splits(), &mut Solver::new(budget))?;
+        solve_moves(relation, position, None, most, budget, |parts, unused| {
+            Ok(has_xor(parts, &value.into(), values, unused, &has_value))
+        })
+    }
+
+    /// This law in the arguments of `start`, where those are legal. It is `None` if `start` may give a sum
+    /// and this is not a [`Law::Grundy`], or if a Grundy term would need a quantifier.
+    pub fn through(&self, start: &Start) -> Option<Law> {
+        let pull = |formula: &Formula, extra: &[Term]| {
+            let case = |rule: &Rule| {
+                let rule = rule.from(&[], Var(start.arity as u32 + 1));
+                Some(rule.some(formula.at(&[rule.target()?, extra].concat())))
+            };
+            start.cases.iter().map(case).collect::<Option<Vec<_>>>().map(Formula::any)
+        };
+        Some(match self {
+            Law::Losing(losing) => Law::Losing(pull(losing, &[])?),
+            Law::GrundyGraph(graph) => Law::GrundyGraph(pull(graph, &[Term::var(start.arity as u32)])?),
+            Law::Partizan { left_loses, right_loses } => {
+                Law::Partizan { left_loses: pull(left_loses, &[])?, right_loses: pull(right_loses, &[])? }
+            }
+            Law::Grundy(_) if start.cases.iter().any(|rule| !rule.bound.is_empty()) => return None,
+            Law::Grundy(value) => {
+                let xor = |rule: &Rule| {
+                    let share = |part: &Part| Term::select(is_odd(&part.copies), value.at(&part.position), 0);
+                    rule.parts.iter().map(share).fold(Term::from(0), |xor, share| xor ^ share)
+                };
+                let (last, others) = start.cases.split_last()?;
+                Law::Grundy(
+                    others
+                        .iter()
+                        .rev()
+                        .fold(xor(last), |later, rule| Term::select(rule.guard.clone(), xor(rule), later)),
+                )
+            }
+        })
+    }
+
+    pub(super) fn gives_values(&self) -> bool {
+        matches!(self, Law::Grundy(_) | Law::GrundyGraph(_))
+    }
+
+    /// `position` has the Grundy value `value`, which is natural.
+    pub(super) fn has_value(&self, position: &[Term], value: &Term) -> Option<Formula> {
+        match self {
+            Law::Grundy(term) => Some(term.at(position).equals(value)),
+            Law::GrundyGraph(graph) => Some(graph.at(&[position, std::slice::from_ref(value)].concat())),
+            _ => None,
+        }
+    }
+
+    /// A bound above all Grundy values in `domain`, if it is so small that they are best taken one by one.
+    pub(super) fn value_count(
+        &self,
+        arity: usize,
+        domain: &Formula,
+        splits: bool,
+        solver: &mut Solver,
+    ) -> Result<Option<u32>, GaveUp> {
+        let value = Term::var(arity as u32);
+        let Some(graph) = self.has_value(&Term::arguments(arity), &value) else { return Ok(None) };
+        for bits in 1..=if splits { 6 } else { 3 } {
+            match solver.is_satisfiable(&(domain & &graph & value.at_least(1 << bits))) {
+                Ok(true) => {}
+                Ok(false) => return Ok(Some(1 << bits)),
+                Err(obstacle) if obstacle.is_out_of_budget() => return Err(obstacle),
+                Err(_) => break,
+            }
+        }
+        Ok(None)
+    }
+
+    /// Fails unless the law speaks only of a position of `arity` arguments.
+    pub(super) fn check(&self, arity: usize) -> Result<(), GaveUp> {
+        match self {
+            Law::Losing(losing) => check_scope(losing.free_variables(), arity, &[]),
+            Law::Grundy(value) => check_scope(value.free_variables(), arity, &[]),
+            Law::GrundyGraph(graph) => check_scope(graph.free_variables(), arity + 1, &[]),
+            Law::Partizan { left_loses, right_loses } => {
+                check_scope(&[left_loses.free_variables(), right_loses.free_variables()].concat(), arity, &[])
+            }
+        }
+    }
+}
+
+fn is_odd(copies: &Term) -> Formula {
+    copies.residue_in(2, [1])
+}
+
+/// The player who faces `parts` loses, given where that player loses in a single position.
+pub(super) fn leaves_loss(parts: &[Part], losing: &Formula, misere: bool) -> Result<Formula, GaveUp> {
+    match parts {
+        [] => Ok((!misere).into()),
+        [only] if only.copies == 1.into() => Ok(losing.at(&only.position)),
+        _ => Err(GaveUp::because("a move leaves a sum, whose winner depends on Grundy values")),
+    }
+}
+
+/// The Grundy values of `parts` have the xor `total`. If they are all below `values`, a power of two, and
+/// `total` is a constant, this is said case by case. Otherwise it uses variables from `unused` on.
+pub(super) fn has_xor(
+    parts: &[Part],
+    total: &Term,
+    values: Option<u32>,
+    unused: Var,
+    has_value: &dyn Fn(&[Term], &Term) -> Formula,
+) -> Formula {
+    let adds = |part: &Part, value: &Term| {
+        Formula::select(&is_odd(&part.copies), has_value(&part.position, value), value.equals(0))
+    };
+    match (parts, values) {
+        ([], _) => total.equals(0),
+        ([only], _) => adds(only, total),
+        ([first, rest @ ..], Some(count))
+            if total.as_constant().is_some() && parts.len() as u32 * count.ilog2() <= 14 =>
+        {
+            let cases = (0..count).map(Term::from);
+            Formula::any(cases.map(|value| {
+                adds(first, &value) & has_xor(rest, &(total ^ &value), values, unused, has_value)
+            }))
+        }
+        _ => {
+            let names = (unused.0..).take(parts.len());
+            let shares = parts.iter().zip(names.clone().map(Term::var)).map(|(part, value)| {
+                let bounded = values.map_or(true.into(), |count| value.less_than(count));
+                value.at_least(0) & bounded & adds(part, &value)
+            });
+            let xor = names.clone().fold(Term::from(0), |xor, name| xor ^ Var(name));
+            Formula::exists(names.map(Var), Formula::all(shares) & xor.equals(total))
+        }
+    }
+}
+
+/// Up to `most` different moves whose parts meet `condition`, which may bind variables from its second
+/// argument on. Moves to illegal positions and to negative arguments are left out.
+fn solve_moves(
+    relation: &Relation,
+    position: &[Int],
+    mover: Option<Player>,
+    most: usize,
+    budget: &Budget,
+    condition: impl Fn(&[Part], Var) -> Result<Formula, GaveUp>,
+) -> Result<Vec<Sum<Vec<Int>>>, GaveUp> {
+    relation.check()?;
+    if position.len() != relation.arity {
+        return Err(GaveUp::because("the position has the wrong number of arguments"));
+    } else if relation.ended().evaluate(position, budget)? {
+        return Ok(Vec::new());
+    }
+    let position: Vec<Term> = position.iter().map(Term::from).collect();
+    let (mut solver, mut obstacle) = (Solver::new(budget), None);
+    let (mut moves, mut seen) = (Vec::new(), Vec::new());
+    for rule in relation.rules(mover) {
+        // The first variables hold the result: each part's position, and then its number of copies.
+        let width = relation.arity + 1;
+        let results = Term::arguments(rule.parts.len() * width);
+        let rule = rule.from(&position, Var(results.len() as u32));
+        let terms: Vec<Term> =
+            rule.parts.iter().flat_map(|part| part.position.iter().chain([&part.copies])).cloned().collect();
+        let known: Vec<Term> = terms
+            .iter()
+            .zip(&results)
+            .map(|(term, result)| term.as_constant().map_or(result.clone(), Term::from))
+            .collect();
+        let parts = known
+            .chunks(width)
+            .map(|row| Part { position: row[..width - 1].to_vec(), copies: row[width - 1].clone() });
+        let parts: Vec<Part> = parts.collect();
+        let legal = parts.iter().map(|part| super::step::lies_in(&part.position, &relation.legal));
+        let mut wanted = match condition(&parts, Var(results.len() as u32)) {
+            Ok(wanted) => rule.some(coincide(&terms, &known)) & Formula::all(legal) & wanted,
+            Err(gave_up) => {
+                obstacle.get_or_insert(gave_up.at(Some(rule.span)));
+                continue;
+            }
+        };
+        while moves.len() < most {
+            let solution = match solver.witness(&wanted, results.len()) {
+                Ok(Some(solution)) => solution,
+                Ok(None) => break,
+                Err(gave_up) => {
+                    obstacle.get_or_insert(gave_up.at(Some(rule.span)));
+                    break;
+                }
+            };
+            let values = crate::evaluate::evaluate_all(&known, &solution, budget)?;
+            wanted = wanted & !coincide(&known, &values.iter().map(Term::from).collect::<Vec<_>>());
+            let mut rows: Vec<&[Int]> = values.chunks(width).collect();
+            let mut sum = Sum::new();
+            for row in &rows {
+                sum.push_copies(
+                    row[..width - 1].to_vec(),
+                    Nat::try_from(row[width - 1].clone()).unwrap_or_default(),
+                );
+            }
+            rows.sort();
+            if !seen.contains(&rows.concat()) {
+                seen.push(rows.concat());
+                moves.push(sum);
+            }
+        }
+    }
+    match obstacle {
+        Some(obstacle) if moves.len() < most => Err(obstacle),
+        _ => Ok(moves),
+    }
+}

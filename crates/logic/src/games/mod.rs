@@ -1,0 +1,19 @@
+//! Statements about games. Each prover returns a value that nothing else can make.
+
+mod closure;
+mod induction;
+mod law;
+mod measure;
+mod obligation;
+mod sameness;
+mod smt;
+mod step;
+mod termination;
+mod theorem;
+
+pub use closure::{Closed, closed, closed_on};
+pub use law::Law;
+pub use measure::Measure;
+pub use sameness::{Equivalent, SameGame, SameSides, equivalent, same_game, same_sides};
+pub use termination::{Terminates, moves_to_itself, terminates};
+pub use theorem::{Theorem, prove};

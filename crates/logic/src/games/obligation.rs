@@ -1,0 +1,86 @@
+//! What a proof must show, and the one place that checks it.
+
+use grundy_core::{Int, Span};
+
+use crate::{Counterexample, Failure, Flaw, Formula, GaveUp, Relation, Solver, Term, Var};
+
+/// One thing that must never happen.
+pub(super) struct Obligation {
+    /// What is shown if it never does.
+    pub claim: &'static str,
+    /// The positions, in natural numbers, at which it does.
+    pub violation: Formula,
+    pub flaw: Flaw,
+    pub span: Option<Span>,
+}
+
+impl Obligation {
+    pub fn new(claim: &'static str, violation: Formula, flaw: Flaw) -> Obligation {
+        Obligation { claim, violation, flaw, span: None }
+    }
+
+    pub fn at(self, span: Span) -> Obligation {
+        Obligation { span: Some(span), ..self }
+    }
+}
+
+/// Succeeds only if every violation is shown to be impossible. Otherwise it finds the least one that it can.
+pub(super) fn discharge(
+    solver: &mut Solver,
+    arity: usize,
+    obligations: &[Obligation],
+) -> Result<(), Failure> {
+    let order = |position: &[Int]| (position.iter().max().cloned(), position.to_vec());
+    let (mut least, mut obstacle): (Option<Counterexample>, Option<GaveUp>) = (None, None);
+    for Obligation { violation, flaw, span, .. } in obligations {
+        match solver.violation(violation, arity) {
+            Ok(None) => {}
+            Ok(Some(position)) => {
+                if least.as_ref().is_none_or(|least| order(&position) < order(&least.position)) {
+                    least = Some(Counterexample { position, flaw: flaw.clone(), span: *span });
+                }
+            }
+            Err(gave_up) => {
+                // After one automaton has blown up, the others are likely to.
+                let is_final = gave_up.stop().is_some();
+                obstacle.get_or_insert(if is_final { gave_up } else { gave_up.at(*span) });
+                if is_final {
+                    break;
+                }
+            }
+        }
+    }
+    match (least, obstacle) {
+        (Some(counterexample), _) => Err(Failure::Refuted(counterexample)),
+        (None, Some(obstacle)) => Err(obstacle.into()),
+        (None, None) => Ok(()),
+    }
+}
+
+/// Points a failure at the first rule that cannot be put into linear arithmetic, if that is why it gave up.
+pub(super) fn blame(failure: Failure, relation: &Relation, solver: &mut Solver) -> Failure {
+    let Failure::GaveUp(gave_up) = &failure else { return failure };
+    if gave_up.stop().is_some() {
+        return failure;
+    }
+    let rules = relation.rules(None).map(|rule| {
+        let terms: Vec<Term> =
+            rule.parts.iter().flat_map(|part| part.position.iter().chain([&part.copies])).cloned().collect();
+        let names = Var::after(rule.bound.iter().copied().chain(Var::first(relation.arity)), terms.len());
+        let results = Formula::all(names.iter().zip(&terms).map(|(&name, term)| term.equals(name)));
+        (Formula::exists(rule.bound.iter().copied(), &rule.guard & results), rule.span)
+    });
+    let mut suspects = rules.chain(relation.errors.iter().cloned());
+    match suspects.find_map(|(formula, span)| Some(solver.obstacle(&formula)?.at(Some(span)))) {
+        Some(culprit) => culprit.into(),
+        None => gave_up.clone().at(None).into(),
+    }
+}
+
+/// Fails unless `free` are all among the first `arity` variables or in `bound`.
+pub(super) fn check_scope(free: &[Var], arity: usize, bound: &[Var]) -> Result<(), GaveUp> {
+    if free.iter().all(|var| (var.0 as usize) < arity || bound.contains(var)) {
+        return Ok(());
+    }
+    Err(GaveUp::because("a formula uses a variable that is not an argument of the position"))
+}

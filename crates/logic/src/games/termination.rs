@@ -1,0 +1,103 @@
+//! Proves that play ends.
+
+use grundy_core::Budget;
+
+use super::measure::{Measure, Search, Step, undecided_as};
+use super::obligation::{Obligation, blame, discharge};
+use super::step::coincide;
+use crate::{Closed, Counterexample, Failure, Flaw, Formula, GaveUp, Relation, Solver, Term, Var};
+
+/// A proof that all play from a [`Closed`] domain ends: every part that a move leaves has a lower
+/// [`Measure`] than the position did.
+#[derive(Clone, Debug)]
+pub struct Terminates {
+    closed: Closed,
+    measure: Measure,
+}
+
+/// Finds a measure that falls. A refutation is a move from a position to itself, or a cycle of two moves.
+pub fn terminates(closed: &Closed, budget: &Budget) -> Result<Terminates, Failure> {
+    let relation = closed.relation();
+    let mut solver = Solver::new(budget);
+    let mut search = Search::new(closed, &mut solver);
+    let mut measure = search.simple()?;
+    if measure.is_none() {
+        let standstill = undecided_as(None, standstill(relation, &closed.in_play(), budget))?;
+        let cycle =
+            if standstill.is_some() { standstill } else { undecided_as(None, round_trip(closed, budget))? };
+        if let Some(cycle) = cycle {
+            return Err(Failure::Refuted(cycle));
+        }
+        measure = search.elaborate()?;
+    }
+    let none_found = || GaveUp::because("no quantity was found that every move lowers");
+    let claim = Terminates { closed: closed.clone(), measure: measure.ok_or_else(none_found)? };
+    match discharge(&mut solver, relation.arity, &claim.obligations()) {
+        Ok(()) => Ok(claim),
+        Err(Failure::Refuted(_)) => Err(none_found().into()),
+        Err(failure) => Err(blame(failure, relation, &mut solver)),
+    }
+}
+
+/// The least legal position without negative arguments that has a move to itself, and the rule that makes it.
+pub fn moves_to_itself(relation: &Relation, budget: &Budget) -> Result<Option<Counterexample>, GaveUp> {
+    relation.check()?;
+    standstill(relation, &(&relation.legal & !relation.ended() & !relation.raises()), budget)
+}
+
+fn standstill(
+    relation: &Relation,
+    in_play: &Formula,
+    budget: &Budget,
+) -> Result<Option<Counterexample>, GaveUp> {
+    let here = Term::arguments(relation.arity);
+    let obligations = relation.rules(None).filter_map(|rule| {
+        let violation = in_play & rule.some(coincide(rule.target()?, &here));
+        Some(Obligation::new("no move changes nothing", violation, Flaw::MovesToItself).at(rule.span))
+    });
+    match discharge(&mut Solver::new(budget), relation.arity, &obligations.collect::<Vec<_>>()) {
+        Ok(()) => Ok(None),
+        Err(Failure::Refuted(counterexample)) => Ok(Some(counterexample)),
+        Err(Failure::GaveUp(obstacle)) => Err(obstacle),
+    }
+}
+
+/// Two positions with moves to each other.
+fn round_trip(closed: &Closed, budget: &Budget) -> Result<Option<Counterexample>, GaveUp> {
+    let (relation, in_play) = (closed.relation(), closed.in_play());
+    let arity = relation.arity;
+    let both = Term::arguments(2 * arity);
+    let leads = |from: &[Term], to: &[Term]| {
+        let rules = relation.rules(None).map(|rule| rule.from(from, Var(2 * arity as u32)));
+        in_play.at(from)
+            & Formula::any(rules.filter_map(|rule| Some(rule.some(coincide(rule.target()?, to)))))
+    };
+    let (first, second) = both.split_at(arity);
+    let cycle = leads(first, second) & leads(second, first);
+    let found = Solver::new(budget).violation(&cycle, 2 * arity)?;
+    Ok(found.map(|mut position| Counterexample {
+        flaw: Flaw::Cycle(position.split_off(arity)),
+        position,
+        span: None,
+    }))
+}
+
+impl Terminates {
+    /// The proof that play stays in the domain.
+    pub fn closed(&self) -> &Closed {
+        &self.closed
+    }
+
+    /// What falls.
+    pub fn measure(&self) -> &Measure {
+        &self.measure
+    }
+
+    pub(super) fn obligations(&self) -> Vec<Obligation> {
+        let falls = |step: Step| {
+            let violation = step.some(!self.measure.falls_to(&step.target));
+            Obligation::new("a move lowers the measure", violation, Flaw::Differs).at(step.span)
+        };
+        Step::all(&self.closed).into_iter().map(falls).collect()
+    }
+}

@@ -1,0 +1,216 @@
+//! Closure, termination and induction on well-known games, and on near misses.
+
+use grundy_core::{Budget, Ending, Int, Outcome, Player, Span};
+use grundy_logic::{
+    Counterexample, Failure, Flaw, Formula, Law, Moves, Part, Relation, Rule, Start, Term, Terminates,
+    Theorem, Var, closed, closed_on, moves_to_itself, prove, terminates,
+};
+
+use crate::games::{bash, nim, subtraction, theorems, wythoff, wythoff_law};
+use crate::{ints, ten_to};
+
+pub fn ends(relation: &Relation) -> Result<Terminates, Failure> {
+    terminates(&closed(relation, &Budget::unlimited())?, &Budget::unlimited())
+}
+
+fn theorem(relation: &Relation, law: &Law) -> Result<Theorem, Failure> {
+    prove(&ends(relation)?, law, &Budget::unlimited())
+}
+
+pub fn refuted<T: std::fmt::Debug>(result: Result<T, Failure>) -> (Vec<Int>, Flaw) {
+    match result {
+        Err(Failure::Refuted(Counterexample { position, flaw, .. })) => (position, flaw),
+        other => panic!("expected a refutation: {other:?}"),
+    }
+}
+
+pub fn with_rule(relation: &Relation, rule: Rule) -> Relation {
+    Relation {
+        moves: Moves::Impartial(relation.rules(None).cloned().chain([rule]).collect()),
+        ..relation.clone()
+    }
+}
+
+#[test]
+fn each_law_is_proved_and_gives_a_winning_move_near_ten_to_the_eighteenth() {
+    let budget = Budget::unlimited();
+    for (name, relation, law) in theorems() {
+        let theorem = theorem(&relation, &law).unwrap_or_else(|failure| panic!("{name}: {failure}"));
+        for offset in 0..2 {
+            let position: Vec<Int> = (1..=relation.arity).map(|i| ten_to(18) / i + 7 * i + offset).collect();
+            assert!(theorem.covers(&position, &budget).unwrap());
+            let moves = law
+                .winning_moves(&relation, &position, None, 1, &budget)
+                .unwrap_or_else(|why| panic!("{name}: {why}"));
+            assert_eq!(moves.is_empty(), law.loses(&position, None, &budget).unwrap(), "{name}");
+            for parts in moves.iter().map(|sum| sum.parts()) {
+                let value = |part: &[Int]| match law.grundy(part, &budget).unwrap() {
+                    Some(value) => value,
+                    None => (!law.loses(part, None, &budget).unwrap()).into(),
+                };
+                assert_eq!(
+                    parts.iter().fold(Int::ZERO, |xor, (part, _)| xor ^ value(part)),
+                    Int::ZERO,
+                    "{name}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_law_that_is_wrong_at_one_distant_position_is_refuted() {
+    for (name, relation, law) in theorems() {
+        let far = ten_to(if relation.splits() { 2 } else { 12 });
+        let spot = Formula::all(Term::arguments(relation.arity).iter().map(|x| x.equals(&far)));
+        let corrupted = match law {
+            Law::Losing(losing) => Law::Losing(losing.iff(!spot)),
+            Law::Grundy(value) => Law::Grundy(value + spot),
+            _ => unreachable!(),
+        };
+        let (position, _) = refuted(theorem(&relation, &corrupted));
+        assert!(position.iter().all(|x| *x == far), "{name}: {position:?}");
+    }
+}
+
+#[test]
+fn near_misses_of_the_rules_are_refuted() {
+    let n = Term::var(0);
+    let law = Law::Losing((&n % 5).equals(0));
+    let with = |guard, target| theorem(&with_rule(&bash(4), Rule::to([], guard, vec![target])), &law);
+    assert_eq!(refuted(with(n.equals(4), &n - 5)), (ints([4]), Flaw::LeavesDomain));
+    assert_eq!(refuted(with(n.equals(ten_to(12)), &n - 5)), (vec![ten_to(12)], Flaw::HasWinningMove));
+    assert_eq!(refuted(with(true.into(), &n / 2)), (ints([0]), Flaw::MovesToItself));
+    assert_eq!(refuted(with(n.equals(1000), &n + 3)), (ints([1000]), Flaw::Cycle(ints([1003]))));
+    assert!(matches!(with(n.equals(1000), &n + 13), Err(Failure::GaveUp(_))));
+    let raising = Relation { errors: vec![(n.more_than(ten_to(15)), Span::default())], ..bash(4) };
+    assert_eq!(refuted(theorem(&raising, &law)), (vec![ten_to(15) + 1], Flaw::Raises));
+    let fenced = Relation { legal: n.differs_from(77), ..bash(4) };
+    assert_eq!(refuted(theorem(&fenced, &law)), (ints([78]), Flaw::LeavesDomain));
+    assert_eq!(refuted(theorem(&Relation { misere: true, ..bash(4) }, &law)), (ints([0]), Flaw::WrongEnding));
+}
+
+#[test]
+fn a_smaller_domain_can_be_closed() {
+    let (n, budget) = (Term::var(0), Budget::unlimited());
+    let relation = Relation::impartial(1, vec![Rule::to([], n.differs_from(0), vec![&n - 2])]);
+    assert_eq!(refuted(closed(&relation, &budget)), (ints([1]), Flaw::LeavesDomain));
+    let even = closed_on(&relation, &(&n % 2).equals(0), &budget).unwrap();
+    let theorem =
+        prove(&terminates(&even, &budget).unwrap(), &Law::Losing((&n % 4).equals(0)), &budget).unwrap();
+    assert!(!theorem.covers(&ints([3]), &budget).unwrap());
+    assert!(theorem.count_losing(&[(0.into(), 9.into())], None, &budget).is_err());
+    assert_eq!(moves_to_itself(&relation, &budget).unwrap(), None);
+}
+
+#[test]
+fn measures_are_found_and_named() {
+    let [a, b, k] = Term::variables();
+    let measure =
+        |rules: Vec<Rule>| ends(&Relation::impartial(2, rules)).unwrap().measure().describe(&["a", "b"]);
+    let step = |guard: Formula, to_a: Term, to_b: Term| Rule::to([Var(2)], guard, vec![to_a, to_b]);
+    assert_eq!(measure(vec![step(k.between(1, 9) & (&a + &k).at_most(100), &a + &k, b.clone())]), "100 - a");
+    assert_eq!(measure(vec![step(k.between(1, &b - &a), &a + &k, b.clone())]), "b - a");
+    let trade = step(a.at_least(1), &a - 1, &b + 3);
+    assert_eq!(measure(vec![trade.clone(), step(b.at_least(5), &a + 1, &b - 5)]), "4 * a + b");
+    let refill = step(a.at_least(1) & k.at_least(0), &a - 1, k.clone());
+    assert_eq!(measure(vec![refill, step(b.at_least(1), a.clone(), &b - 1)]), "(a, b) in dictionary order");
+    // Terms that are not linear are bounded instead.
+    assert_eq!(measure(vec![step(k.at_least(1) & (&k * &k).at_most(&a), &a - &k * &k, b.clone())]), "a");
+    assert_eq!(measure(vec![step(k.between(2, &a) & (&a % &k).equals(0), &a / &k, b.clone())]), "a");
+    let euclid = |a: &Term, b: &Term| b.at_least(1) & k.between(1, a) & (&k * b).at_most(a);
+    assert_eq!(
+        measure(vec![
+            step(euclid(&a, &b), &a - &k * &b, b.clone()),
+            step(euclid(&b, &a), a.clone(), &b - &k * &a)
+        ]),
+        "a + b"
+    );
+    assert_eq!(ends(&nim(60)).unwrap().measure().describe(&["x"; 60]), "the total");
+}
+
+#[test]
+fn a_rule_that_is_not_linear_is_pointed_at() {
+    let [n, k] = Term::variables();
+    let span = Span { start: 3, end: 9 };
+    let square =
+        Rule { span, ..Rule::to([Var(1)], k.at_least(3) & (&k * &k).at_most(&n), vec![&n - &k * &k]) };
+    let result = theorem(&with_rule(&bash(4), square), &Law::Losing((&n % 5).equals(0)));
+    let Err(Failure::GaveUp(why)) = result else { panic!("{result:?}") };
+    assert_eq!(
+        (why.to_string().as_str(), why.span()),
+        ("a product of two variables is not linear", Some(span))
+    );
+}
+
+#[test]
+fn endings_are_the_base_cases() {
+    let n = Term::var(0);
+    let ending = |outcome| Relation { endings: vec![(Ending::Mover(outcome), n.at_most(2))], ..bash(4) };
+    let law = Law::Losing((&n % 5).equals(3));
+    assert!(theorem(&ending(Outcome::Win), &law).is_ok());
+    assert_eq!(refuted(theorem(&ending(Outcome::Loss), &law)), (ints([0]), Flaw::WrongEnding));
+    assert_eq!(refuted(theorem(&ending(Outcome::Draw), &law)), (ints([0]), Flaw::WrongEnding));
+    assert!(matches!(theorem(&ending(Outcome::Loss), &Law::Grundy(&n % 5)), Err(Failure::GaveUp(_))));
+}
+
+#[test]
+fn each_side_of_a_partizan_game_has_its_law() {
+    let n = Term::var(0);
+    let side = |takes: &[Vec<i64>]| subtraction(takes).rules(None).cloned().collect();
+    let relation =
+        Relation { moves: Moves::Partizan { left: side(&[vec![1]]), right: side(&[vec![2]]) }, ..bash(1) };
+    let law = Law::Partizan { left_loses: (&n % 3).equals(0), right_loses: (&n % 3).differs_from(2) };
+    let theorem = theorem(&relation, &law).unwrap();
+    let budget = Budget::unlimited();
+    let moves = law.winning_moves(&relation, &ints([11]), Some(Player::Right), 5, &budget).unwrap();
+    assert_eq!(moves.iter().map(|sum| sum.single().cloned()).collect::<Vec<_>>(), [Some(ints([9]))]);
+    assert!(matches!(theorem.restate(&Law::Losing((&n % 3).equals(0)), &budget), Err(Failure::GaveUp(_))));
+}
+
+#[test]
+fn an_even_number_of_copies_cancels() {
+    let [n, k] = Term::variables();
+    let parts = vec![Part { position: vec![&n - 1], copies: k.clone() }];
+    let rule =
+        Rule { bound: vec![Var(1)], guard: n.at_least(1) & k.between(1, &n), parts, span: Span::default() };
+    let value = Term::select(n.at_most(1), &n, 2) - (n.at_least(2) & (&n % 2).equals(1));
+    let relation = Relation::impartial(1, vec![rule]);
+    assert!(theorem(&relation, &Law::Grundy(value.clone())).is_ok());
+    assert!(theorem(&relation, &Law::GrundyGraph(value.equals(&k))).is_ok());
+    assert_eq!(
+        refuted(theorem(&relation, &Law::GrundyGraph(value.equals(&k) & n.less_than(9)))).0,
+        ints([9])
+    );
+}
+
+#[test]
+fn a_theorem_counts_restates_and_lists_moves() {
+    let budget = Budget::unlimited();
+    let [a, b] = Term::variables();
+    let theorem = theorem(&wythoff(), &Law::Losing(wythoff_law())).unwrap();
+    // Each a has one losing partner, which is less than 2a + 1.
+    let ranges = [(Int::ZERO, ten_to(30)), (Int::ZERO, ten_to(31))];
+    assert_eq!(theorem.count_losing(&ranges, None, &budget).unwrap(), ten_to(30) + 1);
+    let wrong = Law::Losing(wythoff_law() & a.at_most(&b));
+    assert_eq!(refuted(theorem.restate(&wrong, &budget)), (ints([2, 1]), Flaw::Differs));
+    let moves = theorem.law().winning_moves(&wythoff(), &ints([2, 2]), None, 9, &budget).unwrap();
+    let moves: Vec<_> = moves.iter().filter_map(|sum| sum.single().cloned()).collect();
+    assert_eq!(moves, [ints([1, 2]), ints([2, 1]), ints([0, 0])]);
+    let start = Start {
+        arity: 1,
+        legal: true.into(),
+        errors: Vec::new(),
+        cases: vec![Rule::to([], true.into(), vec![&a * 2, a.clone()])],
+    };
+    assert!(theorem.law().through(&start).unwrap().loses(&ints([1]), None, &budget).unwrap());
+}
+
+#[test]
+fn linear_obligations_are_written_as_smt_lib() {
+    let script = theorem(&bash(4), &Law::Losing((Term::var(0) % 5).equals(0))).unwrap().smt_lib(&["n"]);
+    assert!(script.contains("; every winning position has a winning move\n(set-logic LIA)"), "{script}");
+    assert_eq!(script.matches('(').count(), script.matches(')').count());
+    let script = theorem(&wythoff(), &Law::Losing(wythoff_law())).unwrap().smt_lib(&["a", "b"]);
+    assert!(script.contains("; every winning position has a winning move: not linear"), "{script}");
+}
