@@ -15,6 +15,7 @@ use super::{Grammar, Rows, Wanted};
 
 /// How many first cases are followed up, at each depth. A law has at most this many guards.
 const BRANCHES: [usize; 4] = [3, 2, 1, 1];
+const MOST_VISITS: usize = 7;
 const MOST_EXCEPTIONS: usize = 4;
 const EXCEPTION_COST: u32 = 5;
 /// A law this cheap is not worth improving by cases.
@@ -95,7 +96,11 @@ pub(super) fn search(
     let probe = Probe::choose(table, rows.iter().copied(), smallest);
     let bank = Bank::enumerate(table, &probe, grammar, terms, budget)?;
     let allowance = information(rows.iter().map(|&row| table.values[row])) / 2;
-    Search { table, grammar, wanted, bank, may_differ, budget }.solve(&rows, allowance.min(to_beat - 1), 0)
+    Search { table, grammar, wanted, bank, may_differ, visits_left: MOST_VISITS, budget }.solve(
+        &rows,
+        allowance.min(to_beat - 1),
+        0,
+    )
 }
 
 struct Search<'a> {
@@ -105,6 +110,8 @@ struct Search<'a> {
     bank: Bank,
     /// The rows that are small enough to be exceptions. No probe has them.
     may_differ: Vec<bool>,
+    /// How many more cases may be followed up.
+    visits_left: usize,
     budget: &'a Budget,
 }
 
@@ -170,7 +177,7 @@ impl Search<'_> {
         };
 
         let mut openings = Vec::new();
-        for _ in 0..2 {
+        for round in 0..2 {
             if room(&best) < 2 {
                 break;
             }
@@ -184,7 +191,7 @@ impl Search<'_> {
                 break;
             }
             if depth < BRANCHES.len() {
-                for case in self.first_cases(&probe, room(&best), &mut referee)? {
+                for case in self.first_cases(&probe, room(&best), round == 0, &mut referee)? {
                     openings.extend(self.opening(case, rows, room(&best)));
                 }
             }
@@ -200,6 +207,10 @@ impl Search<'_> {
         openings.dedup_by(|later, earlier| later.rest == earlier.rest);
         for opening in openings.into_iter().take(BRANCHES.get(depth).copied().unwrap_or(0)) {
             let Some(left) = room(&best).checked_sub(opening.case.price()) else { continue };
+            if self.visits_left == 0 && left.min(opening.allowance) > PLAIN {
+                continue;
+            }
+            self.visits_left = self.visits_left.saturating_sub(1);
             if let Some(Law(mut cases)) = self.solve(&opening.rest, left.min(opening.allowance), depth + 1)? {
                 cases.insert(0, opening.case);
                 let law = Law(cases);
@@ -230,7 +241,8 @@ impl Search<'_> {
         let allowance = (misses * 3 / 4 + 2).checked_sub(case.guard_cost)?;
         let (before, after) = (self.information(rows), self.information(&rest));
         let length = case.price() + 2 * ONE_CASE * after / before.max(1);
-        let pays = case.price() <= room && case.price() + after < before;
+        // A few cases must explain everything, so each must explain a fair share.
+        let pays = case.price() <= room && case.price() + after < before && 4 * after <= 3 * before;
         pays.then_some(Opening { case, rest, allowance, length })
     }
 
@@ -258,7 +270,7 @@ impl Search<'_> {
             grammar: self.grammar,
             values: &probe.values,
             rows: guard.map_or(probe.live(), |guard| guard.holds),
-            breadth: if guard.is_some() { terms / 6 } else { terms },
+            breadth: if guard.is_some() { terms / 10 } else { terms },
             limit: limit.saturating_sub(guard_cost),
             offer: &mut offer,
             budget: self.budget,
@@ -268,7 +280,13 @@ impl Search<'_> {
     }
 
     /// Guarded cases that are right on all of the referee's rows, and cover many.
-    fn first_cases(&self, probe: &Probe, room: u32, referee: &mut Referee) -> Result<Vec<Case>, Stop> {
+    fn first_cases(
+        &self,
+        probe: &Probe,
+        room: u32,
+        is_first_round: bool,
+        referee: &mut Referee,
+    ) -> Result<Vec<Case>, Stop> {
         let guards = guards::enumerate(&self.bank, probe.live(), self.grammar, self.budget)?;
         let mut pairs = Vec::new();
         let values = self.partial_values(probe, &guards);
@@ -297,7 +315,7 @@ impl Search<'_> {
         }
         let wide =
             guards.iter().filter(|guard| guard.holds.count_ones() >= 32 && !covered.contains(&guard.holds));
-        for guard in wide.take(20) {
+        for guard in wide.take(if is_first_round { 12 } else { 0 }) {
             cases.extend(self.solved_case(probe, Some(guard), room.min(guard.cost + ONE_CASE), referee)?);
         }
         Ok(cases)

@@ -167,7 +167,8 @@ impl Solver<'_> {
         moduli.sort_unstable();
         moduli.dedup();
         for modulus in moduli {
-            let (room, count) = (2 + self.price(modulus).min(8), self.breadth / (1 + modulus as usize / 4));
+            let (room, count) =
+                (2 + self.price(modulus).min(8), self.breadth / (modulus as usize / 2).pow(2).min(24));
             let can_cycle = distinct.len() as i64 <= modulus;
             for a in self.terms(room, if can_cycle { count } else { 0 }) {
                 self.budget.spend(3)?;
@@ -206,11 +207,12 @@ impl Solver<'_> {
     /// `a == c`, `a <= c`, and tests for special numbers.
     fn tests_of_one(&mut self, sides: &Sides) -> Result<(), Stop> {
         let (bank, [inside, outside]) = (self.bank, &sides.rows);
-        let kinds = kinds_of_number(self.grammar);
+        let (kinds, mut tests) = (kinds_of_number(self.grammar), Vec::new());
+        let special_end = self.terms(0, self.breadth / 4).end;
         for a in self.terms(2 + sides.cost, usize::MAX) {
             self.budget.spend(8)?;
             let cell = |row: &usize| i64::from(bank.lanes[a][*row]);
-            let mut tests = Vec::new();
+            tests.clear();
             let first = cell(&inside[0]);
             if inside.iter().all(|row| cell(row) == first) {
                 tests.push((Op::Equal, first, 2 + self.price(first)));
@@ -220,7 +222,8 @@ impl Solver<'_> {
                 let most = inside.iter().map(cell).max().unwrap_or(first);
                 tests.extend((most..most + 2).map(|bound| (Op::AtMost, bound, 2 + self.price(bound))));
             }
-            for (op, constant, cost) in tests.into_iter().chain(kinds.iter().copied()) {
+            let special = kinds.iter().filter(|_| a < special_end);
+            for &(op, constant, cost) in tests.iter().chain(special) {
                 let holds = |row| op.apply(cell(row), constant) != 0;
                 if bank.costs[a] + cost <= self.limit
                     && inside.iter().all(holds)
@@ -265,7 +268,7 @@ impl Solver<'_> {
         for (rank, b) in self.terms(4 + sides.cost, 64).enumerate() {
             let right = &bank.lanes[b];
             let divides = !self.grammar.decidable && rows.iter().all(|&row| right[row] > 0);
-            for a in self.terms(bank.costs[b] + 2 + sides.cost, 4 * self.breadth / (rank + 4)) {
+            for a in self.terms(bank.costs[b] + 2 + sides.cost, 2 * self.breadth / (rank + 2)) {
                 self.budget.tick()?;
                 if bank.is_residue(a) || bank.is_residue(b) {
                     continue;
