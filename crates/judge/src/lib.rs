@@ -1,1 +1,27 @@
 //! Says who wins a game, how, why and how surely.
+//!
+//! A [`Judge`] holds one game and all that has been learned about it. It answers a position by trying
+//! an ordered list of methods, each of which either settles something or says why it does not apply.
+
+mod answer;
+mod case;
+mod exact;
+mod example;
+mod independence;
+mod judge;
+mod judgement;
+mod methods;
+mod nature;
+mod play;
+mod relation;
+mod study;
+mod survey;
+mod table;
+mod values;
+
+pub use answer::{Answer, Known, Reply, Step, Topic};
+pub use grundy_search::Moves;
+pub use judge::{Judge, Question, Settings};
+pub use judgement::Judgement;
+pub use play::{Advice, Match};
+pub use table::{Axis, Cell, Summary, Table};

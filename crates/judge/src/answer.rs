@@ -1,0 +1,128 @@
+//! What the judge says about one position.
+
+use grundy_core::{Certainty, Nat, Outcome, Player, Stop, Winner};
+
+/// The verdict on a position, with its reasons.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The position, as the user would type it.
+    pub position: String,
+    /// Who wins, if that was found.
+    pub winner: Option<Known<Winner>>,
+    /// The Grundy value, if there is one and it came at modest cost.
+    pub grundy: Option<Known<Nat>>,
+    /// Winning moves; or, for a player who has none, moves that hold a draw.
+    pub moves: Vec<Reply>,
+    /// Whether `moves` is known to list every such move.
+    pub has_all_moves: bool,
+    /// In a game with cycles, the number of moves to the end if the winner hurries and the loser stalls.
+    pub distance: Option<u32>,
+    /// Whether the player to move was shown not to lose, though not to win.
+    pub cannot_lose: bool,
+    /// The reasons, in the order of their topics.
+    pub steps: Vec<Step>,
+    /// Things in the rules that look like slips.
+    pub warnings: Vec<String>,
+    /// What left the winner unknown.
+    pub stopped: Option<Stop>,
+}
+
+impl Answer {
+    /// The answer for a position that could not be judged at all.
+    pub fn unknown(position: &str, why: Stop) -> Answer {
+        Answer { position: position.to_owned(), stopped: Some(why), ..Answer::default() }
+    }
+}
+
+/// A fact, and how sure it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Known<T> {
+    /// The fact.
+    pub value: T,
+    /// The weakest of everything that it rests on.
+    pub certainty: Certainty,
+}
+
+/// A move that is worth making.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reply {
+    /// Whose move it is, in a partizan game.
+    pub player: Option<Player>,
+    /// What it achieves for that player: a win or a draw.
+    pub outcome: Outcome,
+    /// The whole position after it, as text that reads back without `start`.
+    pub position: String,
+}
+
+/// One reason, in plain words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// Which question it answers.
+    pub topic: Topic,
+    /// What was found, or why nothing was.
+    pub text: String,
+    /// How sure that is, where it claims something.
+    pub certainty: Option<Certainty>,
+}
+
+impl Step {
+    pub(crate) fn new(topic: Topic, text: impl Into<String>) -> Step {
+        Step { topic, text: text.into(), certainty: None }
+    }
+
+    pub(crate) fn claiming(topic: Topic, text: impl Into<String>, certainty: Certainty) -> Step {
+        Step { topic, text: text.into(), certainty: Some(certainty) }
+    }
+}
+
+/// The questions that the judge asks, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Topic {
+    /// Is it impartial, does it end, and who wins at the end?
+    Kind,
+    /// Is it a known game?
+    Classic,
+    /// Does mirroring, parity or strategy stealing settle it?
+    Argument,
+    /// Does it fall into independent parts?
+    Sum,
+    /// What law do its small positions follow?
+    Pattern,
+    /// The theorem that was used.
+    Theorem,
+    /// Why the theorem holds.
+    Proof,
+    /// Where a conjecture was checked, and what stopped its proof.
+    Evidence,
+    /// How the theorem applies to this position.
+    Here,
+    /// What exhaustive search did.
+    Search,
+}
+
+impl Topic {
+    /// Where its steps are shown. A theorem, its grounds and its use stay together, in the order given.
+    pub(crate) fn place(self) -> Topic {
+        if matches!(self, Topic::Proof | Topic::Evidence | Topic::Here) { Topic::Theorem } else { self }
+    }
+
+    /// The heading of the step.
+    pub fn name(self) -> &'static str {
+        match self {
+            Topic::Kind => "Kind",
+            Topic::Classic => "Classic",
+            Topic::Argument => "Argument",
+            Topic::Sum => "Sum",
+            Topic::Pattern => "Pattern",
+            Topic::Theorem => "Theorem",
+            Topic::Proof => "Proof",
+            Topic::Evidence => "Evidence",
+            Topic::Here => "Here",
+            Topic::Search => "Search",
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! Finds that a position's arguments are independent games, and builds the game of each.
+//!
+//! The game of one pile is the user's own file with a new `moves` appended, which calls the old one. So it
+//! is compiled, recognised and proved like any other, and its errors point at the user's lines.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use grundy_core::{Budget, Certainty, Source, Stop, Sum, text};
+use grundy_logic::{Formula, Relation, Rule, Term, Var};
+use grundy_rules::{Program, Rules, Value};
+use hashbrown::HashSet;
+
+use crate::example::Shape;
+use crate::study::Study;
+use crate::{Settings, survey};
+
+/// The steps for observing that any number of piles are independent.
+const OBSERVING_STEPS: u64 = 3_000_000;
+
+/// How positions of one shape fall into independent games.
+pub(crate) struct Piles {
+    pub certainty: Certainty,
+    pub description: String,
+    layout: Layout,
+}
+
+/// The game of one pile, which the piles that play alike share.
+pub(crate) type PileGame = Rc<RefCell<Study>>;
+
+enum Layout {
+    /// Each group of arguments is a position of its own game.
+    Groups(Vec<(Vec<usize>, PileGame)>),
+    /// Each of any number of arguments is a pile of one game, and may turn into any number of piles.
+    Uniform(PileGame, Tidying),
+}
+
+/// What the rules do to the piles after a move.
+#[derive(Clone, Copy)]
+struct Tidying {
+    drops_zeros: bool,
+    /// `Some(true)` for largest first.
+    sorts: Option<bool>,
+}
+
+impl Piles {
+    /// Each pile of a position with these arguments, as a position of its game.
+    pub fn of(&self, arguments: &[Value]) -> Vec<(PileGame, Value)> {
+        let of_group = |(members, game): &(Vec<usize>, PileGame)| {
+            let own: Vec<Value> = members.iter().map(|&member| arguments[member].clone()).collect();
+            (Rc::clone(game), game.borrow().rules.position(&own))
+        };
+        match &self.layout {
+            Layout::Groups(groups) => groups.iter().map(of_group).collect(),
+            Layout::Uniform(game, _) => {
+                arguments.iter().map(|pile| (Rc::clone(game), pile.clone())).collect()
+            }
+        }
+    }
+
+    /// The arguments after the pile at `slot` has become `option`.
+    pub fn replace(&self, arguments: &[Value], slot: usize, option: &Sum<Value>) -> Vec<Value> {
+        let mut after = arguments.to_vec();
+        let new = option.parts().iter().map(|(part, _)| part);
+        match &self.layout {
+            Layout::Groups(groups) => {
+                let values = new.flat_map(|part| part.items().unwrap_or_else(|| vec![part.clone()]));
+                groups[slot].0.iter().zip(values).for_each(|(&member, value)| after[member] = value);
+                after
+            }
+            Layout::Uniform(_, tidying) => {
+                after.splice(slot..=slot, new.cloned());
+                tidying.apply(after)
+            }
+        }
+    }
+}
+
+impl Study {
+    /// How positions like `position` fall into independent games, if they do.
+    pub fn piles(&mut self, position: &Value, budget: &Budget) -> Result<Option<Rc<Piles>>, Stop> {
+        let rules = self.rules.clone();
+        let arguments = rules.arguments(position);
+        let is_natural = |value: &Value| value.as_int().is_some_and(|value| value >= 0.into());
+        if self.is_one_pile || arguments.len() < 2 || !arguments.iter().all(is_natural) {
+            return Ok(None);
+        }
+        let shape = Shape::of(arguments).0;
+        if !self.splits.contains_key(&shape) {
+            let piles = match self.relation(position, budget) {
+                Ok(relation) if self.nature(position, budget).measure.is_some() => {
+                    self.prove_piles(&relation, shape, budget)
+                }
+                _ => None,
+            };
+            let piles = piles.or_else(|| self.observe_piles(&budget.with_steps(OBSERVING_STEPS)));
+            budget.check()?;
+            self.splits.insert(shape, piles.map(Rc::new));
+        }
+        Ok(self.splits[&shape].clone())
+    }
+
+    /// Groups of arguments are independent if no rule changes what another group uses. The caller has shown
+    /// that every move lowers a measure and raises no error, so every move changes its own group.
+    fn prove_piles(&self, relation: &Relation, shape: Shape, budget: &Budget) -> Option<Piles> {
+        if relation.splits() || relation.legal.as_constant() != Some(true) {
+            return None;
+        }
+        let mut games: Vec<(Vec<(Formula, Vec<Term>)>, PileGame)> = Vec::new();
+        let mut groups = Vec::new();
+        for (members, rules) in groups_of(relation).filter(|groups| groups.len() > 1)? {
+            let own: Vec<_> = rules.iter().map(|rule| renamed(rule, &members)).collect();
+            if games.iter().all(|(known, _)| *known != own) {
+                games.push((own.clone(), self.derive(&group_game(&members, relation.arity), budget)?));
+            }
+            groups.push((members, Rc::clone(&games.iter().find(|(known, _)| *known == own)?.1)));
+        }
+        let names = self.argument_names(shape);
+        let name = |members: &[usize]| match members {
+            [only] => names[*only].clone(),
+            _ => format!(
+                "({})",
+                members.iter().map(|&member| names[member].as_str()).collect::<Vec<_>>().join(", ")
+            ),
+        };
+        let listed = crate::values::list(groups.iter().map(|(members, _)| name(members)));
+        let description = format!(
+            "a sum of {}, {listed}: each move changes one of them and depends on it alone",
+            text::counted(groups.len(), "game")
+        );
+        Some(Piles { certainty: Certainty::Proved, description, layout: Layout::Groups(groups) })
+    }
+
+    /// Whether small positions of `moves(*piles)` have exactly the moves of their piles taken one at a time.
+    fn observe_piles(&self, budget: &Budget) -> Option<Piles> {
+        let signature = self.rules.signature(false);
+        let name = signature.rest.as_ref().filter(|_| signature.names.is_empty())?;
+        let options = |piles: &[Value]| -> Option<HashSet<Vec<Value>>> {
+            let options = survey::options(&self.rules, &self.rules.position(piles), None, budget).ok()?;
+            options.iter().map(|option| Some(self.rules.arguments(option.single()?).to_vec())).collect()
+        };
+        let zero_is_dead = options(&[0.into()])?.is_empty();
+        let all = [false, true].into_iter().flat_map(|drops_zeros| {
+            [None, Some(false), Some(true)].map(|sorts| Tidying { drops_zeros, sorts })
+        });
+        let mut tidyings: Vec<Tidying> = all.filter(|tidying| zero_is_dead || !tidying.drops_zeros).collect();
+        let samples = sample_piles(&self.rules);
+        for piles in &samples {
+            let mut expected = Vec::new();
+            for (slot, pile) in piles.iter().enumerate() {
+                let in_place = |own: Vec<Value>| [&piles[..slot], &own, &piles[slot + 1..]].concat();
+                expected.extend(options(std::slice::from_ref(pile))?.into_iter().map(in_place));
+            }
+            let actual = options(piles)?;
+            tidyings.retain(|tidying| {
+                expected.iter().map(|after| tidying.apply(after.clone())).collect::<HashSet<_>>() == actual
+            });
+            tidyings.first()?;
+        }
+        let description = format!(
+            "seems to be a sum: at the {} tried, each move changes one of the {name} and depends on it alone",
+            text::counted(samples.len(), "position")
+        );
+        let game = "def moves(n):\n    for after in _whole_moves(n) or ():\n        \
+                    yield after[0] if len(after) == 1 else _Sum(*after)\n";
+        Some(Piles {
+            certainty: Certainty::Conjectured,
+            description,
+            layout: Layout::Uniform(self.derive(game, budget)?, tidyings[0]),
+        })
+    }
+
+    /// The game whose `moves` is `definition`, in which `_whole_moves` is the `moves` of this one.
+    fn derive(&self, definition: &str, budget: &Budget) -> Option<PileGame> {
+        let source = self.rules.program().source();
+        let module = self.rules.program().module();
+        // Rules that call `moves` by name would now get the new one.
+        if module.reads_global("moves")
+            || module.globals.iter().any(|name| name == "_whole_moves" || name == "_Sum")
+        {
+            return None;
+        }
+        let text =
+            format!("{}\nfrom grundy import Sum as _Sum\n_whole_moves = moves\n{definition}", source.text);
+        let program = Program::compile(Source::new(&source.name, text)).ok()?;
+        let rules = Rules::load(&program, self.rules.setup(), budget).ok()?;
+        let mut study = Study::new(rules, None, Settings { no_start: true, ..self.settings }, budget).ok()?;
+        study.is_one_pile = true;
+        Some(Rc::new(RefCell::new(study)))
+    }
+}
+
+/// The finest groups of rules such that no group changes an argument that another reads or changes, each
+/// with the arguments that it uses. An argument that nothing changes may be in several.
+fn groups_of(relation: &Relation) -> Option<Vec<(Vec<usize>, Vec<&Rule>)>> {
+    let changes =
+        |rule: &Rule, index: usize| rule.parts[0].position[index].as_variable() != Some(Var(index as u32));
+    let is_variable: Vec<bool> =
+        (0..relation.arity).map(|index| relation.rules(None).any(|rule| changes(rule, index))).collect();
+    let mut groups: Vec<(BTreeSet<usize>, Vec<&Rule>)> = Vec::new();
+    for rule in relation.rules(None) {
+        let changed = || (0..relation.arity).filter(|&index| changes(rule, index));
+        let read = changed()
+            .flat_map(|index| rule.parts[0].position[index].free_variables())
+            .chain(rule.guard.free_variables());
+        let mut group = (
+            BTreeSet::from_iter(read.map(|var| var.0 as usize).filter(|&index| index < relation.arity)),
+            Vec::new(),
+        );
+        group.0.insert(changed().next()?);
+        group.0.extend(changed());
+        let used = group.0.clone();
+        for (members, rules) in
+            groups.extract_if(.., |(members, _)| members.intersection(&used).any(|&index| is_variable[index]))
+        {
+            group.0.extend(members);
+            group.1.extend(rules);
+        }
+        group.1.push(rule);
+        groups.push(group);
+    }
+    groups.sort_by(|a, b| a.0.cmp(&b.0));
+    Some(groups.into_iter().map(|(members, rules)| (members.into_iter().collect(), rules)).collect())
+}
+
+/// A rule's guard and result over `members` alone, so that groups that play alike have equal rules.
+fn renamed(rule: &Rule, members: &[usize]) -> (Formula, Vec<Term>) {
+    let old = members.iter().map(|&member| Var(member as u32)).chain(rule.bound.iter().copied());
+    let renaming: Vec<(Var, Term)> = old.zip((0..).map(Term::var)).collect();
+    let after = members.iter().map(|&member| rule.parts[0].position[member].substitute(&renaming));
+    (rule.guard.substitute(&renaming), after.collect())
+}
+
+/// A `moves` for the arguments at `members`, with all the others held at 0.
+fn group_game(members: &[usize], arity: usize) -> String {
+    let join = |items: Vec<String>| items.join(", ");
+    let name = |slot: usize| if members.len() == 1 { "n".to_owned() } else { format!("n{}", slot + 1) };
+    let own = join((0..members.len()).map(name).collect());
+    let whole = join(
+        (0..arity)
+            .map(|index| members.iter().position(|&member| member == index).map_or("0".to_owned(), name))
+            .collect(),
+    );
+    let after = join(members.iter().map(|member| format!("after[{member}]")).collect());
+    format!(
+        "def moves({own}):\n    for after in _whole_moves({whole}) or ():\n        if ({after}) != ({own}):\n            yield {after}\n"
+    )
+}
+
+/// Small positions, many with equal piles or empty ones, and some around each constant in the rules.
+fn sample_piles(rules: &Rules) -> Vec<Vec<Value>> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut samples: Vec<Vec<i64>> =
+        (0..90).map(|i| (0..2 + i % 6).map(|_| random.i64(0..3 + i / 8)).collect()).collect();
+    for constant in rules
+        .constants()
+        .iter()
+        .filter_map(|constant| i64::try_from(constant).ok())
+        .filter(|&constant| constant > 6)
+    {
+        samples.extend([vec![constant, 1], vec![2, constant.saturating_add(1), 3]]);
+        samples.extend((constant < 200).then(|| (0..=constant).map(|_| random.i64(0..3)).collect()));
+    }
+    samples.into_iter().map(|piles| piles.into_iter().map(Value::from).collect()).collect()
+}
+
+impl Tidying {
+    fn apply(self, mut piles: Vec<Value>) -> Vec<Value> {
+        piles.retain(|pile| !self.drops_zeros || pile.as_i64() != Some(0));
+        if let Some(is_descending) = self.sorts {
+            piles.sort_by_key(Value::as_int);
+            if is_descending {
+                piles.reverse();
+            }
+        }
+        piles
+    }
+}

@@ -1,0 +1,101 @@
+//! The front door: one game, and the questions that can be asked of it.
+
+use grundy_classics::Builtin;
+use grundy_core::{Budget, Diagnostic, Game, Player, Stop, Sum};
+use grundy_rules::{Rules, Value};
+use grundy_search::Moves;
+
+use crate::case::Case;
+use crate::methods::{self, kind};
+use crate::study::Study;
+use crate::{Answer, Axis, Judgement, Table, judgement, table};
+
+/// Answers questions about one game, sharing work between them.
+pub struct Judge {
+    pub(crate) study: Study,
+}
+
+/// How a game is to be read and judged.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    /// Take positions as `moves` sees them, without running `start`.
+    pub no_start: bool,
+    /// Who starts a partizan game. Without it, answers are outcome classes.
+    pub first: Option<Player>,
+    /// Give no conjectures.
+    pub certain: bool,
+    /// Use nothing from the catalogue of classics.
+    pub no_classics: bool,
+    /// Use the definition alone: no theorem, pattern or special kernel.
+    pub search_only: bool,
+}
+
+/// What is wanted besides the winner.
+#[derive(Clone, Copy, Debug)]
+pub struct Question {
+    /// Whether to work for the Grundy value when the winner comes more cheaply.
+    pub grundy: bool,
+    /// How many winning moves to find.
+    pub moves: Moves,
+}
+
+impl Judge {
+    /// A judge for `rules`. `builtin` names the entry of the catalogue that they were loaded from, if any.
+    pub fn new(
+        rules: Rules,
+        builtin: Option<Builtin>,
+        settings: Settings,
+        budget: &Budget,
+    ) -> Result<Judge, Stop> {
+        if settings.first.is_some() && !rules.is_partizan() {
+            let error = Diagnostic::new("this game has no Left and Right, so neither can be told to start");
+            return Err(error.help("leave out `--first`, or define `left_moves` and `right_moves`").into());
+        }
+        Ok(Judge { study: Study::new(rules, builtin, settings, budget)? })
+    }
+
+    /// The game.
+    pub fn rules(&self) -> &Rules {
+        &self.study.rules
+    }
+
+    /// The entry of the catalogue that the game is, if the catalogue is in use.
+    pub fn builtin(&self) -> Option<&Builtin> {
+        self.study.builtin.as_ref()
+    }
+
+    /// The settings that this judge was given.
+    pub fn settings(&self) -> Settings {
+        self.study.settings
+    }
+
+    /// Judges the position whose parts were typed as `typed`.
+    ///
+    /// Reaching a limit is not an error: the answer then has no winner, and says what was learned.
+    pub fn solve(
+        &mut self,
+        typed: &Sum<Vec<Value>>,
+        question: Question,
+        budget: &Budget,
+    ) -> Result<Answer, Stop> {
+        let study = &mut self.study;
+        let mut case = Case::new(typed, question);
+        methods::run(study, &mut case, budget)?;
+        // The kind is worth telling even when the time has run out, and finding it is bounded by steps.
+        let part = case.position.as_ref().and_then(|position| position.parts().first()).map(|(part, _)| part);
+        let kind = kind::classify(study, part, case.was_searched_through(), &Budget::unlimited());
+        case.steps.extend(kind.in_brief());
+        case.warnings = kind.warnings;
+        Ok(case.into_answer(study))
+    }
+
+    /// Judges the whole game. `example`, one typed part, shows what its positions look like.
+    pub fn judge(&mut self, example: Option<Vec<Value>>, budget: &Budget) -> Result<Judgement, Stop> {
+        judgement::judge(&mut self.study, example, budget)
+    }
+
+    /// The exact results over a box of positions, with one axis for each typed argument.
+    pub fn table(&mut self, axes: Vec<Axis>, budget: &Budget) -> Result<Table, Stop> {
+        table::tabulate(&mut self.study, axes, budget)
+    }
+}

@@ -1,0 +1,194 @@
+//! The four steps for a whole game, ending in its theorem.
+
+use grundy_core::{Budget, Certainty, Claim, Diagnostic, Game, Stop, Sum};
+use grundy_rules::Value;
+use grundy_search::Moves;
+
+use crate::case::Case;
+use crate::example::{self, Example};
+use crate::methods::{self, arguments, classic, kind, laws, pattern, unless_limited};
+use crate::study::Study;
+use crate::{Question, Step, Topic, survey};
+
+/// What can be said about a game as a whole.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Judgement {
+    /// The reasons, in the order of their topics.
+    pub steps: Vec<Step>,
+    /// The surest law of the losing positions, with the periods of the surest laws that have any.
+    pub theorem: Option<Claim>,
+    /// Things in the rules that look like slips.
+    pub warnings: Vec<String>,
+}
+
+pub(crate) fn judge(
+    study: &mut Study,
+    typed: Option<Vec<Value>>,
+    budget: &Budget,
+) -> Result<Judgement, Stop> {
+    let (example, position) = choose_example(study, typed, budget)?;
+    let kind = kind::classify(study, Some(&position), false, budget);
+    let mut steps = kind.in_full();
+    if !study.settings.search_only {
+        let unrecognised = if study.settings.no_classics { "not looked for" } else { "none recognised" };
+        steps.push(
+            classic::step(study, &position, budget)?
+                .unwrap_or_else(|| Step::new(Topic::Classic, unrecognised)),
+        );
+        if !has_proved_law(study) {
+            steps.extend(argument(study, &example, budget)?);
+        }
+        steps.extend(sum(study, &position, budget)?);
+        steps.extend(guess(study, &example, budget)?);
+    }
+    let mut claims = claims(study);
+    steps.extend(claims.iter().flat_map(|(topic, claim)| laws::explain(*topic, claim)));
+    if let Some(piles) = study.splits.values().flatten().next().cloned().filter(|_| !has_proved_law(study)) {
+        let claim = of_piles(&piles.of(study.rules.arguments(&position)), piles.certainty, budget)?;
+        steps.extend(claim.iter().flat_map(|claim| laws::explain(Topic::Sum, claim)));
+        claims.extend(claim.map(|claim| (Topic::Sum, claim)));
+        claims.sort_by_key(|(_, claim)| std::cmp::Reverse(claim.certainty));
+    }
+    let theorem = claims.first().map(|(_, best)| {
+        let as_sure =
+            || claims.iter().map(|(_, claim)| claim).filter(|claim| claim.certainty == best.certainty);
+        let period = as_sure().find_map(|claim| claim.period.clone());
+        Claim {
+            period,
+            outcome_period: as_sure().find_map(|claim| claim.outcome_period.clone()),
+            ..best.clone()
+        }
+    });
+    Ok(Judgement { steps, theorem, warnings: kind.warnings })
+}
+
+fn choose_example(
+    study: &Study,
+    typed: Option<Vec<Value>>,
+    budget: &Budget,
+) -> Result<(Example, Value), Stop> {
+    let example = match typed {
+        None => example::invent(study, budget)?,
+        Some(typed) => {
+            let position = study.build_part(&typed, budget)??;
+            Some(Example { typed, position: position.parts().first().map(|(part, _)| part.clone()) })
+        }
+    };
+    let Some((position, example)) = example.and_then(|example| Some((example.position.clone()?, example)))
+    else {
+        let error = Diagnostic::new("cannot tell what this game's positions look like");
+        return Err(error.help("type a small position after the game, as an example").into());
+    };
+    Ok((example, position))
+}
+
+fn has_proved_law(study: &Study) -> bool {
+    study.laws.iter().any(|law| law.theory.claim().certainty == Certainty::Proved)
+}
+
+/// What the laws say, the surest first.
+fn claims(study: &Study) -> Vec<(Topic, Claim)> {
+    let mut claims: Vec<_> = study.laws.iter().map(|law| (law.topic, law.theory.claim())).collect();
+    claims.retain(|(_, claim)| claim.certainty > Certainty::Conjectured || !study.settings.certain);
+    claims.sort_by_key(|(_, claim)| std::cmp::Reverse(claim.certainty));
+    claims
+}
+
+/// The short argument that settles the example, or why none can.
+fn argument(study: &mut Study, example: &Example, budget: &Budget) -> Result<Vec<Step>, Stop> {
+    let typed = Sum::of(example.typed.clone());
+    let mut case = Case::new(&typed, Question { grundy: false, moves: Moves::One });
+    case.position = Some(study.build(&typed, budget)?);
+    unless_limited(arguments::fully(
+        study,
+        &mut case,
+        &methods::share(budget, 1, None).with_steps(3_000_000),
+    ))?;
+    let answer = case.into_answer(study);
+    let at_example = |step: Step| Step {
+        text: format!("at {}, {}", grundy_core::text::excerpt(&answer.position), step.text),
+        ..step
+    };
+    Ok(match arguments::obstacle(study) {
+        _ if !answer.steps.is_empty() => answer.steps.iter().cloned().map(at_example).collect(),
+        Some(why) => vec![Step::new(
+            Topic::Argument,
+            format!("mirroring, parity and stealing do not apply, because {why}"),
+        )],
+        None => Vec::new(),
+    })
+}
+
+fn sum(study: &mut Study, position: &Value, budget: &Budget) -> Result<Option<Step>, Stop> {
+    if !study.is_normal_impartial() {
+        return Ok(Some(Step::new(
+            Topic::Sum,
+            "values do not combine by xor here, so a sum is solved as a whole",
+        )));
+    }
+    if let Some(piles) = unless_limited(study.piles(position, budget))?.flatten() {
+        return Ok(Some(Step::claiming(Topic::Sum, &piles.description, piles.certainty)));
+    }
+    let splits = match study.relation(position, budget) {
+        Ok(relation) => relation.splits(),
+        Err(_) => {
+            let options =
+                unless_limited(survey::options(&study.rules, position, None, &budget.with_steps(1_000_000)))?;
+            options.iter().flatten().any(|option| option.single().is_none())
+        }
+    };
+    let text = if splits {
+        "moves can leave independent parts, whose Grundy values combine by xor"
+    } else {
+        "one part"
+    };
+    Ok(Some(Step::new(Topic::Sum, text)))
+}
+
+/// Runs the discoverers until there is a proved law, and gives their notes if there is no law at all.
+fn guess(study: &mut Study, example: &Example, budget: &Budget) -> Result<Vec<Step>, Stop> {
+    if study.rules.is_partizan() {
+        return Ok(vec![Step::new(Topic::Pattern, "laws are sought only for impartial games")]);
+    }
+    let mut notes = Vec::new();
+    for discoverer in pattern::DISCOVERERS {
+        if !has_proved_law(study) {
+            notes.extend(pattern::discover(study, *discoverer, example, budget)?);
+        }
+    }
+    Ok(if study.laws.is_empty() { notes } else { Vec::new() })
+}
+
+/// The theorem of a discovered sum, from the theorems of its piles.
+fn of_piles(
+    piles: &[(crate::independence::PileGame, Value)],
+    mut certainty: Certainty,
+    budget: &Budget,
+) -> Result<Option<Claim>, Stop> {
+    let mut statements: Vec<String> = Vec::new();
+    for (game, pile) in piles {
+        let mut game = game.borrow_mut();
+        let typed = game.rules.arguments(pile).to_vec();
+        judge(&mut game, Some(typed), budget)?;
+        let mut valuing = Vec::new();
+        for law in &game.laws {
+            valuing.extend(law.theory.grundy(pile, budget)?.map(|_| law.theory.claim()));
+        }
+        let Some(claim) = valuing.into_iter().rev().max_by_key(|claim| claim.certainty) else {
+            return Ok(None);
+        };
+        certainty = certainty.min(claim.certainty);
+        statements.extend(Some(claim.statement).filter(|statement| !statements.contains(statement)));
+    }
+    Ok(Some(Claim {
+        statement: format!(
+            "a position loses exactly when the Grundy values of its piles xor to 0; for one pile, {}",
+            statements.join("; for the next, ")
+        ),
+        grounds: "the Sprague–Grundy theorem, with the law of each pile".to_owned(),
+        certainty,
+        period: None,
+        outcome_period: None,
+    }))
+}

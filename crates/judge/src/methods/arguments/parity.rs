@@ -1,0 +1,195 @@
+//! Parity: when every play from a position has a length of the same parity, no choice matters.
+//!
+//! The length alone then says who moves last, so the argument holds under misère play too, reversed.
+
+use grundy_core::int::ops::BitTest;
+use grundy_core::{Budget, Certainty, Game, Int, Nat, Stop, Sum, for_each_move, text};
+use grundy_logic::{Formula, Relation, Term};
+use grundy_rules::{Rules, Value};
+use hashbrown::HashMap;
+
+use super::{Conclusion, Setting};
+use crate::case::Finding;
+use crate::example::Shape;
+use crate::methods::unless_limited;
+use crate::study::Study;
+use crate::survey::{self, Quantity};
+
+/// Every subset of this many arguments is tried as the quantity that flips.
+const MAX_PROVED_ARITY: usize = 6;
+/// The games played out where the parity can be neither proved nor checked on every play.
+const GAMES: usize = 40;
+/// The steps for checking every play from each of the last positions of such a game.
+const ENDGAME_STEPS: u64 = 50_000;
+
+/// Whether the plays from a position have odd length, and why they all agree.
+struct Parity {
+    is_odd: bool,
+    certainty: Certainty,
+    grounds: String,
+}
+
+pub(super) fn argue(
+    study: &mut Study,
+    setting: &Setting<'_>,
+    budget: &Budget,
+) -> Result<Option<Finding>, Stop> {
+    let Some(position) = setting.position.single() else { return Ok(None) };
+    let rules = study.rules.clone();
+    let parity = match study.relation(position, budget) {
+        Ok(relation) => prove(study, &relation, position, budget),
+        Err(_) if setting.may_conjecture => observe(&rules, position, budget)?,
+        Err(_) => check_every_play(&rules, position, budget)?,
+    };
+    let Some(Parity { is_odd, certainty, grounds }) = parity else { return Ok(None) };
+
+    let mut any_move = None;
+    for_each_move(&rules, position, None, budget, |option| {
+        any_move = Some(Sum::from(option));
+        Err(Stop::Enough)
+    })?;
+    if any_move.is_none() {
+        return Ok(None);
+    }
+    let result = if is_odd == rules.is_misere() { Conclusion::Loses } else { Conclusion::Wins(any_move) };
+    let length = if is_odd { "an odd" } else { "an even" };
+    let reason = format!(
+        "parity: every play from here lasts {length} number of moves, so no choice matters; {grounds}"
+    );
+    // Checking every play shows that they all end.
+    let ends = if certainty == Certainty::Computed { certainty } else { setting.ends };
+    let mut finding = Setting { ends, ..*setting }.conclude(study, result, certainty, reason);
+    finding.grundy = (!rules.is_misere()).then(|| Nat::from(is_odd));
+    Ok(Some(finding))
+}
+
+/// Finds a sum of arguments that flips on every move, and has one parity at all final positions.
+fn prove(study: &mut Study, relation: &Relation, position: &Value, budget: &Budget) -> Option<Parity> {
+    if relation.arity > MAX_PROVED_ARITY || relation.splits() {
+        return None;
+    }
+    let rules = study.rules.clone();
+    let (shape, integers) = Shape::of(rules.arguments(position));
+    let chosen = |subset: usize| (0..relation.arity).filter(move |index| subset >> index & 1 == 1);
+    let is_odd_at = |subset, integers: &[Value]| {
+        chosen(subset).filter_map(|index| integers.get(index)?.as_int()).sum::<Int>().bit(0)
+    };
+    let sample = survey::first_options(&rules, position, None, 8, budget).ok()?;
+    let sample: Vec<&[Value]> =
+        sample.iter().filter_map(Sum::single).map(|after| Shape::of(rules.arguments(after)).1).collect();
+
+    for subset in (1..1 << relation.arity)
+        .filter(|&subset| sample.iter().all(|after| is_odd_at(subset, after) != is_odd_at(subset, integers)))
+    {
+        let quantity = chosen(subset).fold(Term::from(0), |sum, index| sum + Term::var(index as u32));
+        for ends_odd in [false, true] {
+            let claim = || always_flips(relation, &quantity, ends_odd);
+            if study.remember((shape, subset, ends_odd), |study| study.is_valid(&claim(), budget)) {
+                let quantity = quantity.python(&study.argument_names(shape));
+                let at_the_end = if ends_odd { "odd" } else { "even" };
+                return Some(Parity {
+                    is_odd: is_odd_at(subset, integers) != ends_odd,
+                    certainty: Certainty::Proved,
+                    grounds: format!(
+                        "every move flips the parity of {quantity}, which is {at_the_end} at every final position"
+                    ),
+                });
+            }
+        }
+    }
+    None
+}
+
+fn always_flips(relation: &Relation, quantity: &Term, ends_odd: bool) -> Formula {
+    let flips = relation.rules(None).map(|rule| {
+        let change = quantity.at(&rule.parts[0].position) - quantity;
+        Formula::for_all(rule.bound.clone(), rule.guard.implies(change.residue_in(2, [1])))
+    });
+    let can_move = Formula::any(
+        relation.rules(None).map(|rule| Formula::exists(rule.bound.clone(), rule.guard.clone())),
+    );
+    relation.legal.implies(Formula::all(flips) & (can_move | quantity.residue_in(2, [u32::from(ends_odd)])))
+}
+
+fn check_every_play(rules: &Rules, position: &Value, budget: &Budget) -> Result<Option<Parity>, Stop> {
+    let parity = |is_odd| Parity {
+        is_odd,
+        certainty: Certainty::Computed,
+        grounds: "every play was checked".to_owned() + &flipping(rules, position, budget),
+    };
+    Ok(common_parity(rules, position, budget)?.map(parity))
+}
+
+/// Plays games at random, and checks every play from their last positions.
+fn observe(rules: &Rules, start: &Value, budget: &Budget) -> Result<Option<Parity>, Stop> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut is_odd = None;
+    for _ in 0..GAMES {
+        let mut line = vec![start.clone()];
+        while let Some(option) = random.choice(survey::options(rules, &line[line.len() - 1], None, budget)?) {
+            let Some(after) = option.single() else { return Ok(None) };
+            line.push(after.clone());
+        }
+        if *is_odd.get_or_insert(line.len() % 2 == 0) != (line.len() % 2 == 0) {
+            return Ok(None);
+        }
+        for position in (1..usize::BITS).map_while(|power| line.iter().nth_back(1 << power)) {
+            match unless_limited(common_parity(rules, position, &budget.with_steps(ENDGAME_STEPS)))? {
+                Some(Some(_)) => {}
+                Some(None) => return Ok(None),
+                None => break,
+            }
+        }
+    }
+    let grounds = format!(
+        "this was only observed, in {} and on every play of their endgames{}",
+        text::counted(GAMES, "random game"),
+        flipping(rules, start, budget)
+    );
+    Ok(is_odd.map(|is_odd| Parity { is_odd, certainty: Certainty::Conjectured, grounds }))
+}
+
+/// Whether every play from `start` has odd length, or `None` if the plays disagree, split or repeat.
+fn common_parity(rules: &Rules, start: &Value, budget: &Budget) -> Result<Option<bool>, Stop> {
+    // Whether each position met lies an odd number of moves from the start, and whether it is still open.
+    let mut met: HashMap<Value, (bool, bool)> = HashMap::new();
+    let mut stack = vec![(start.clone(), false, false)];
+    let mut ends_odd = None;
+    while let Some((position, is_odd, is_leaving)) = stack.pop() {
+        match met.get(&position) {
+            _ if is_leaving => drop(met.insert(position, (is_odd, false))),
+            Some(&(was_odd, is_open)) if is_open || was_odd != is_odd => return Ok(None),
+            Some(_) => {}
+            None => {
+                let options = survey::options(rules, &position, None, budget)?;
+                if options.is_empty() && *ends_odd.get_or_insert(is_odd) != is_odd {
+                    return Ok(None);
+                }
+                met.insert(position.clone(), (is_odd, true));
+                stack.push((position, is_odd, true));
+                for option in &options {
+                    let Some(after) = option.single() else { return Ok(None) };
+                    stack.push((after.clone(), !is_odd, false));
+                }
+            }
+        }
+    }
+    Ok(ends_odd)
+}
+
+/// Names a quantity that each move from `position` flips, if there is one.
+fn flipping(rules: &Rules, position: &Value, budget: &Budget) -> String {
+    let options = survey::options(rules, position, None, budget).unwrap_or_default();
+    let is_odd = |quantity: Quantity, position: &Value| {
+        quantity.of(rules.arguments(position)).map(|value| value.bit(0))
+    };
+    let flips = |&quantity: &Quantity| {
+        let after = is_odd(quantity, position).map(|odd| !odd);
+        after.is_some()
+            && options.iter().filter_map(Sum::single).all(|option| is_odd(quantity, option) == after)
+    };
+    let quantity = Quantity::candidates(rules.arguments(position)).into_iter().find(flips);
+    quantity.map_or(String::new(), |quantity| {
+        format!(" (each move from here flips the parity of {})", quantity.python(rules, position))
+    })
+}

@@ -1,0 +1,163 @@
+//! Step 1: what kind of game it is, and so which theory applies.
+
+use grundy_core::{Budget, Certainty, Game, Sum, text};
+use grundy_rules::Value;
+
+use crate::study::Study;
+use crate::{Step, Topic};
+
+/// The most positions of a cycle that are shown.
+const CYCLE_SHOWN: usize = 8;
+
+/// The three conditions of Sprague–Grundy theory, each with its standing, and what follows from them.
+pub(crate) struct Kind {
+    sides: Fact,
+    convention: Fact,
+    ending: Fact,
+    consequence: Option<String>,
+    pub warnings: Vec<String>,
+}
+
+struct Fact {
+    text: String,
+    /// `None` where nothing is known.
+    certainty: Option<Certainty>,
+}
+
+/// Classifies the game at `position`. `ends_by_search` says that a search from there met every position,
+/// and no cycle.
+pub(crate) fn classify(
+    study: &mut Study,
+    position: Option<&Value>,
+    ends_by_search: bool,
+    budget: &Budget,
+) -> Kind {
+    let rules = study.rules.clone();
+    let nature = position.map(|position| study.nature(position, budget));
+    let self_move = nature.as_ref().and_then(|nature| nature.self_move.clone());
+    let seen = nature.as_ref().and_then(|nature| nature.seen.as_ref());
+    let cycle = (self_move.clone().map(|position| vec![Sum::of(position)]))
+        .or_else(|| Some(seen?.0.cycle.as_ref()?.iter().cloned().map(Sum::of).collect()))
+        .or_else(|| study.exact.cycle());
+    let measure = match (&nature, position) {
+        (Some(nature), Some(position)) => {
+            nature.measure.clone().filter(|_| study.is_covered_by_proofs(position))
+        }
+        _ => study.catalogued_measure(),
+    };
+    let falling = seen.and_then(|(seen, start)| Some(seen.falling?.python(&rules, start)));
+    let tried = text::counted(seen.map_or(0, |(seen, _)| seen.positions), "position");
+
+    let fact = |text: String, certainty| Fact { text, certainty: Some(certainty) };
+    let ending = match (&measure, &cycle, falling) {
+        (Some(measure), ..) => {
+            fact(format!("always ends, because every move lowers {measure}"), Certainty::Proved)
+        }
+        _ if ends_by_search => {
+            fact("always ends from here: search met no cycle".to_owned(), Certainty::Computed)
+        }
+        (_, Some(cycle), _) => {
+            fact(format!("positions can repeat: {}", describe_cycle(study, cycle)), Certainty::Computed)
+        }
+        (.., Some(quantity)) => fact(
+            format!("seems always to end: every move from the {tried} tried lowers {quantity}"),
+            Certainty::Conjectured,
+        ),
+        _ if seen.is_some_and(|(seen, _)| seen.reached_an_end) => {
+            fact(format!("seems always to end: the {tried} tried have no cycle"), Certainty::Conjectured)
+        }
+        _ => Fact { text: "not known always to end".to_owned(), certainty: None },
+    };
+    let same_sides = nature.as_ref().and_then(|nature| nature.same_sides);
+    let sides = match same_sides {
+        Some(Certainty::Proved) => {
+            fact("impartial, since `left_moves` and `right_moves` are the same".to_owned(), Certainty::Proved)
+        }
+        Some(certainty) => fact(
+            format!("written as partizan, but both sides have the same moves at the {tried} tried"),
+            certainty,
+        ),
+        None => {
+            fact(if rules.is_partizan() { "partizan" } else { "impartial" }.to_owned(), Certainty::Proved)
+        }
+    };
+    let play = if rules.is_misere() { "misère play" } else { "normal play" };
+    let convention = fact(
+        format!("{play}{}", if rules.has_outcome() { " unless `outcome` ends it" } else { "" }),
+        Certainty::Proved,
+    );
+
+    let mut warnings = Vec::new();
+    let passes =
+        self_move.or_else(|| cycle.as_deref().filter(|cycle| cycle.len() == 1)?[0].single().cloned());
+    if let Some(position) = passes.filter(|_| study.builtin.is_none()) {
+        warnings.push(format!(
+            "there is a move from {} to itself, so play there need never end; if that is a slip, such as 0 // 2, guard the move",
+            study.quote(&position)
+        ));
+    }
+    if same_sides.is_some() {
+        warnings.push("`left_moves` and `right_moves` give the same moves; one `moves` would get Grundy values and theorems".to_owned());
+    }
+    let is_loopy = cycle.is_some() && measure.is_none() && !ends_by_search;
+    Kind { sides, convention, ending, consequence: consequence(study, is_loopy), warnings }
+}
+
+impl Kind {
+    /// All three conditions in one sentence, and then what follows.
+    pub fn in_brief(&self) -> Vec<Step> {
+        let observed =
+            if self.ending.certainty == Some(Certainty::Conjectured) { " (only observed)" } else { "" };
+        let text = format!("{}, {}; {}{observed}", self.sides.text, self.convention.text, self.ending.text);
+        let certainty = self.sides.certainty.min(self.ending.certainty);
+        self.followed_by_consequence(vec![Step { topic: Topic::Kind, text, certainty }])
+    }
+
+    /// Each condition with its standing, and then what follows.
+    pub fn in_full(&self) -> Vec<Step> {
+        let step = |fact: &Fact| {
+            let standing = match fact.certainty {
+                Some(Certainty::Conjectured) => " (only observed)",
+                Some(_) => " (established from the rules)",
+                None => "",
+            };
+            Step { topic: Topic::Kind, text: format!("{}{standing}", fact.text), certainty: fact.certainty }
+        };
+        self.followed_by_consequence([&self.sides, &self.convention, &self.ending].map(step).to_vec())
+    }
+
+    fn followed_by_consequence(&self, mut steps: Vec<Step>) -> Vec<Step> {
+        steps.extend(self.consequence.as_ref().map(|text| Step::new(Topic::Kind, text)));
+        steps
+    }
+}
+
+/// Why Sprague–Grundy theory does not apply and what is used instead, if it does not.
+fn consequence(study: &Study, is_loopy: bool) -> Option<String> {
+    let rules = &study.rules;
+    let failures = [
+        (rules.is_partizan(), "each player has their own moves"),
+        (rules.is_misere(), "the player who cannot move wins"),
+        (rules.has_outcome(), "`outcome` can end the game"),
+        (is_loopy, "play can go on for ever"),
+    ];
+    let reasons: Vec<&str> = failures.iter().filter(|(fails, _)| *fails).map(|(_, reason)| *reason).collect();
+    let instead = match (is_loopy, rules.is_partizan()) {
+        (true, _) => "wins, losses and draws are traced back from the endings",
+        (false, true) => "the whole position is solved for each starter",
+        (false, false) => "whole positions are classed as won or lost",
+    };
+    (!reasons.is_empty()).then(|| {
+        format!("Sprague–Grundy theory does not apply, because {}; {instead} instead", reasons.join(" and "))
+    })
+}
+
+fn describe_cycle(study: &Study, cycle: &[Sum<Value>]) -> String {
+    let write = |position| text::excerpt(&study.rules.write(position));
+    let shown = cycle
+        .iter()
+        .take(CYCLE_SHOWN)
+        .map(write)
+        .chain((cycle.len() > CYCLE_SHOWN).then(|| "...".to_owned()));
+    shown.chain(cycle.first().map(write)).collect::<Vec<_>>().join(" -> ")
+}

@@ -1,0 +1,72 @@
+//! The methods by which a position is judged, in the order in which they are tried.
+
+pub(crate) mod arguments;
+pub(crate) mod classic;
+pub(crate) mod kind;
+pub(crate) mod laws;
+pub(crate) mod pattern;
+pub(crate) mod piles;
+mod search;
+
+use std::time::Duration;
+
+use grundy_core::{Budget, Stop};
+
+use crate::case::Case;
+use crate::study::Study;
+
+/// Records in the case what it found, or why it does not apply.
+type Method = fn(&mut Study, &mut Case<'_>, &Budget) -> Result<(), Stop>;
+
+/// Cheap before dear, so that a small position is answered at once, and still gets a reason if it has one.
+const METHODS: &[Method] = &[
+    build_briefly,
+    classic::identify,
+    arguments::briefly,
+    piles::split,
+    search::briefly,
+    arguments::fully,
+    pattern::guess,
+    search::fully,
+];
+
+const DEFINITION_ALONE: &[Method] = &[search::fully];
+
+/// Tries methods until nothing is left in doubt. A limit ends only the method that reached it.
+pub(crate) fn run(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
+    for method in if study.settings.search_only { DEFINITION_ALONE } else { METHODS } {
+        if case.is_settled(study) {
+            break;
+        }
+        if let Err(stop) = method(study, case, budget) {
+            case.stopped = Some(limit_only(stop)?);
+        }
+    }
+    Ok(())
+}
+
+/// Runs `start`, unless that is slow: a theorem may answer for a board that could never be built.
+fn build_briefly(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
+    let size: usize = case.typed.parts().iter().map(|(arguments, _)| 1 + arguments.len()).sum();
+    if case.position.is_none() {
+        case.position =
+            unless_limited(study.build(case.typed, &budget.with_steps(300_000 + 100 * size as u64)))?;
+    }
+    Ok(())
+}
+
+/// `shares` out of `shares + 1` of the time that is left, and no more than `most`.
+pub(crate) fn share(budget: &Budget, shares: u32, most: Option<Duration>) -> Budget {
+    let time = [budget.time_left().map(|left| left - left / (shares + 1)), most].into_iter().flatten().min();
+    time.map_or_else(|| budget.clone(), |time| budget.with_time(time))
+}
+
+/// Passes an error on, and gives back a limit.
+fn limit_only(stop: Stop) -> Result<Stop, Stop> {
+    if matches!(stop, Stop::Limit(..)) { Ok(stop) } else { Err(stop) }
+}
+
+/// The result of an attempt, or `None` if it reached a limit.
+pub(crate) fn unless_limited<T>(attempt: Result<T, Stop>) -> Result<Option<T>, Stop> {
+    attempt.map(Some).or_else(|stop| limit_only(stop).map(|_| None))
+}

@@ -1,0 +1,133 @@
+//! Exhaustive search as a method: how time is shared between Grundy values and the bare winner.
+
+use std::time::Duration;
+
+use grundy_core::{Budget, Certainty, Limit, Nat, Stop, Sum, text};
+use grundy_rules::Value;
+use grundy_search::{Method, Moves, Query};
+
+use super::{laws, share, unless_limited};
+use crate::case::{Case, Finding};
+use crate::study::Study;
+use crate::{Step, Topic, values};
+
+/// How long Grundy values are sought before cut-offs get a turn, and how long that turn is. Cut-offs often
+/// find at once the winner of a game whose Grundy values are out of reach.
+const FIRST_TURNS: [Duration; 2] = [Duration::from_millis(1500), Duration::from_millis(300)];
+
+/// The longest wait for a Grundy value or a move, once there is a winner.
+const MODEST_WAIT: Duration = Duration::from_secs(5);
+
+/// The steps of a first look, and of a glance at a position that is plainly large.
+const BRIEF_STEPS: u64 = 20_000_000;
+const GLANCE_STEPS: u64 = 500_000;
+
+/// Settles a position that is small, or from which few positions can be reached.
+pub(super) fn briefly(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
+    if case.is_beyond_search {
+        return Ok(());
+    }
+    let steps = if case.is_plainly_large() { GLANCE_STEPS } else { BRIEF_STEPS };
+    let budget = share(budget, 1, None);
+    if case.lacks_grundy(study) {
+        unless_limited(search(study, case, true, &budget.with_steps(steps)))?;
+        if !case.is_certain() {
+            search(study, case, false, &budget.with_steps(GLANCE_STEPS))?;
+        }
+        return Ok(());
+    }
+    search(study, case, false, &budget.with_steps(steps))
+}
+
+/// Searches for as long as the budget allows, or for a modest time if there is already a winner.
+pub(super) fn fully(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
+    if case.is_plainly_large() && case.certainty().is_some() || case.is_beyond_search && case.cannot_lose {
+        return Ok(());
+    }
+    if case.position.is_none() {
+        case.position = Some(study.build(case.typed, budget)?);
+        case.laws_tried = 0;
+        laws::apply(study, case, budget)?;
+        return if case.is_settled(study) { Ok(()) } else { fully(study, case, budget) };
+    }
+    if case.certainty().is_none() {
+        if !case.lacks_grundy(study) {
+            return search(study, case, false, budget);
+        }
+        for (grundy, turn) in [true, false].into_iter().zip(FIRST_TURNS) {
+            if !case.is_certain() {
+                unless_limited(search(study, case, grundy, &share(budget, 1, Some(turn))))?;
+            }
+        }
+    }
+    if case.is_settled(study) {
+        Ok(())
+    } else if case.certainty().is_some() {
+        search(study, case, case.lacks_grundy(study), &share(budget, 2, Some(MODEST_WAIT)))
+    } else if unless_limited(search(study, case, true, &share(budget, 3, None)))?.is_none() {
+        search(study, case, false, budget)
+    } else {
+        Ok(())
+    }
+}
+
+fn search(study: &mut Study, case: &mut Case<'_>, grundy: bool, budget: &Budget) -> Result<(), Stop> {
+    let Some(position) = &case.position else { return Ok(()) };
+    let query = Query { first: study.settings.first, grundy, moves: case.question.moves };
+    let remembered = study.exact.positions();
+    let mut result = study.exact.solve(position, &query, budget);
+    if is_out_of_memory(&result) && remembered > 0 {
+        // What earlier searches left behind must not cost this one its answer.
+        study.exact.forget();
+        result = study.exact.solve(position, &query, budget);
+    }
+    let how = effort(study);
+    if is_out_of_memory(&result) {
+        study.exact.forget();
+    }
+    case.steps.retain(|step| step.topic != Topic::Search);
+    let searched = match result {
+        Ok(searched) => searched,
+        Err(stop) => {
+            if case.certainty().is_none() {
+                case.steps.push(Step::new(Topic::Search, format!("unfinished after {how}")));
+            }
+            return Err(stop);
+        }
+    };
+    let mut steps = Vec::new();
+    steps.extend(sum_step(study, position, searched.values.as_deref()));
+    let method = match searched.method {
+        Method::Grundy => "Grundy values by mex",
+        Method::WinLose => "win/lose search with cut-offs",
+        Method::Retrograde => "retrograde analysis",
+    };
+    steps.push(Step::claiming(Topic::Search, format!("{method}, over {how}"), Certainty::Computed));
+    case.record(Finding {
+        winner: searched.winner,
+        certainty: Certainty::Computed,
+        grundy: searched.values.map(|values| values::xor(position, &values)),
+        moves: searched.moves,
+        has_moves: query.moves != Moves::None,
+        distance: searched.distance,
+        steps,
+    })
+}
+
+fn is_out_of_memory<T>(result: &Result<T, Stop>) -> bool {
+    matches!(result, Err(Stop::Limit(Limit::Memory(_), _)))
+}
+
+fn effort(study: &Study) -> String {
+    let engine = if study.exact.is_native() { "native code" } else { "interpreted" };
+    format!("{} ({engine})", text::counted(study.exact.positions(), "position"))
+}
+
+fn sum_step(study: &Study, position: &Sum<Value>, values: Option<&[Nat]>) -> Option<Step> {
+    let text = match values {
+        _ if position.single().is_some() || position.parts().is_empty() => return None,
+        Some(values) => values::describe(&study.rules, position, values),
+        None => format!("{}, searched together", values::count_parts(position)),
+    };
+    Some(Step::new(Topic::Sum, text))
+}

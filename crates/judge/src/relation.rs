@@ -1,0 +1,107 @@
+//! The study's use of logic: reading the rules as a relation, and deciding statements about it.
+
+use std::rc::Rc;
+
+use grundy_core::{Budget, Int, Nat, Span, Sum};
+use grundy_flat::Unsupported;
+use grundy_logic::{Formula, Relation, Rule, Solver, Term, Var};
+use grundy_rules::Value;
+
+use crate::example::Shape;
+use crate::nature::Nature;
+use crate::study::Study;
+
+impl Study {
+    /// The rules at positions like `position` as a relation, or what stops that.
+    pub fn relation(&mut self, position: &Value, _budget: &Budget) -> Result<Rc<Relation>, Unsupported> {
+        let shape = Shape::of(self.rules.arguments(position)).0;
+        let read = || {
+            Err(Unsupported {
+                reason: "its positions are not tuples of integers".to_owned(),
+                span: Span::default(),
+            })
+        };
+        self.relations.entry(shape).or_insert_with(read).clone()
+    }
+
+    /// What can be proved about the nature of positions like `position`.
+    pub fn establish(&mut self, _position: &Value, _budget: &Budget) -> Nature {
+        Nature { measure: self.catalogued_measure(), self_move: None, same_sides: None, seen: None }
+    }
+
+    /// Whether `position` is one of those of which the proofs about its shape speak.
+    pub fn is_covered_by_proofs(&self, position: &Value) -> bool {
+        let (shape, integers) = Shape::of(self.rules.arguments(position));
+        let is_natural = |value: &Value| value.as_int().is_some_and(|value| value >= Int::ZERO);
+        (shape != Shape::Other || self.has_catalogued_theory) && integers.iter().all(is_natural)
+    }
+
+    /// Whether `claim` holds for all natural values of its variables, if that can be decided.
+    pub fn is_valid(&self, claim: &Formula, budget: &Budget) -> Option<bool> {
+        Solver::new(budget).is_valid(claim).ok()
+    }
+
+    /// A move from `position` that meets `condition`, without trying them all. `None` if that cannot be decided.
+    /// The position is one at which the game goes on.
+    pub fn find_move(
+        &mut self,
+        position: &Value,
+        condition: &dyn Fn(&Rule) -> Formula,
+        budget: &Budget,
+    ) -> Option<Option<Sum<Value>>> {
+        let relation =
+            self.relation(position, budget).ok().filter(|_| self.is_covered_by_proofs(position))?;
+        let here = self.terms(position)?;
+        let mut solver = Solver::new(budget);
+        if solver
+            .is_satisfiable(&Formula::any(relation.errors.iter().map(|(raises, _)| raises.at(&here))))
+            .ok()?
+        {
+            return None;
+        }
+        for rule in relation.rules(None) {
+            // The solver finds natural numbers, so each bound variable is written as a difference of two.
+            let differences = rule
+                .bound
+                .iter()
+                .zip(0..)
+                .map(|(&var, index)| (var, Term::var(2 * index) - Term::var(2 * index + 1)));
+            let values: Vec<(Var, Term)> =
+                (0..).map(Var).zip(here.iter().cloned()).chain(differences).collect();
+            let wanted = (&rule.guard & condition(rule)).substitute(&values);
+            let Some(witness) = solver.witness(&wanted, 2 * rule.bound.len()).ok()? else { continue };
+            let evaluate = |term: &Term| term.substitute(&values).evaluate(&witness, budget).ok();
+            let mut option = Sum::new();
+            for part in &rule.parts {
+                let integers = part
+                    .position
+                    .iter()
+                    .map(|term| evaluate(term).map(Value::from))
+                    .collect::<Option<Vec<_>>>()?;
+                let is_packed = matches!(Shape::of(self.rules.arguments(position)).0, Shape::Packed(_));
+                let after = if is_packed { Value::tuple(integers) } else { self.rules.position(&integers) };
+                option.push_copies(after, Nat::try_from(evaluate(&part.copies)?).ok()?);
+            }
+            return Some(Some(option));
+        }
+        Some(None)
+    }
+
+    /// The integers of a position, as constants.
+    pub fn terms(&self, position: &Value) -> Option<Vec<Term>> {
+        let (shape, integers) = Shape::of(self.rules.arguments(position));
+        (shape != Shape::Other).then(|| integers.iter().filter_map(Value::as_int).map(Term::from).collect())
+    }
+
+    /// What the user calls each integer of a position of this shape.
+    pub fn argument_names(&self, shape: Shape) -> Vec<String> {
+        let signature = self.rules.signature(false);
+        match shape {
+            Shape::Integers(arity) => (0..arity).map(|index| signature.argument_name(index)).collect(),
+            Shape::Packed(length) => {
+                (0..length).map(|index| format!("{}[{index}]", signature.argument_name(0))).collect()
+            }
+            Shape::Other => Vec::new(),
+        }
+    }
+}

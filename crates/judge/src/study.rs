@@ -1,0 +1,153 @@
+//! One game, and all that has been learned about it.
+
+use std::fmt::Debug;
+use std::rc::Rc;
+
+use grundy_classics::Builtin;
+use grundy_core::{Budget, Diagnostic, Game, Stop, Sum, Theory, text};
+use grundy_flat::Unsupported;
+use grundy_logic::Relation;
+use grundy_rules::{Rules, Value};
+use hashbrown::HashMap;
+
+use crate::exact::Exact;
+use crate::example::Shape;
+use crate::independence::Piles;
+use crate::nature::Nature;
+use crate::{Settings, Step, Topic};
+
+/// What the methods share from one position to the next.
+pub(crate) struct Study {
+    pub rules: Rules,
+    /// The entry of the catalogue that the rules came from, unless the catalogue is not to be used.
+    pub builtin: Option<Builtin>,
+    pub has_catalogued_theory: bool,
+    pub settings: Settings,
+    /// Whether this is the game of one pile of a larger game, and so is not to be split again.
+    pub is_one_pile: bool,
+    pub exact: Exact,
+    /// The laws found so far, in the order in which they were found.
+    pub laws: Vec<Law>,
+    pub relations: HashMap<Shape, Result<Rc<Relation>, Unsupported>>,
+    pub natures: HashMap<Shape, Rc<Nature>>,
+    pub recognitions: HashMap<Shape, Option<Step>>,
+    pub splits: HashMap<Shape, Option<Rc<Piles>>>,
+    /// The answers to yes-or-no questions about the whole game, by their keys' debug text.
+    verdicts: HashMap<String, bool>,
+}
+
+/// A theory of the game, and the step that found it.
+#[derive(Clone)]
+pub(crate) struct Law {
+    pub topic: Topic,
+    pub theory: Rc<dyn Theory<Value>>,
+}
+
+impl Study {
+    pub fn new(
+        rules: Rules,
+        builtin: Option<Builtin>,
+        settings: Settings,
+        budget: &Budget,
+    ) -> Result<Study, Stop> {
+        let builtin = builtin.filter(|_| !settings.no_classics && !settings.search_only);
+        let theory = builtin.as_ref().map_or(Ok(None), |builtin| builtin.theory(&rules, budget))?;
+        Ok(Study {
+            exact: Exact::new(rules.clone()),
+            rules,
+            builtin,
+            has_catalogued_theory: theory.is_some(),
+            settings,
+            is_one_pile: false,
+            laws: theory
+                .map(|theory| Law { topic: Topic::Classic, theory: theory.into() })
+                .into_iter()
+                .collect(),
+            relations: HashMap::new(),
+            natures: HashMap::new(),
+            recognitions: HashMap::new(),
+            splits: HashMap::new(),
+            verdicts: HashMap::new(),
+        })
+    }
+
+    pub fn learn(&mut self, topic: Topic, theory: Rc<dyn Theory<Value>>) {
+        self.laws.push(Law { topic, theory });
+    }
+
+    /// Whether `decide` says yes. It is asked again under the same `key` only if it could not tell.
+    pub fn remember(&mut self, key: impl Debug, decide: impl FnOnce(&mut Study) -> Option<bool>) -> bool {
+        let key = format!("{key:?}");
+        let verdict = self.verdicts.get(&key).copied().or_else(|| decide(self));
+        self.verdicts.extend(verdict.map(|verdict| (key, verdict)));
+        verdict == Some(true)
+    }
+
+    /// True the first time that it is given this `key`, and never again.
+    #[allow(dead_code, reason = "the discoverers use it")]
+    pub fn is_first_try(&mut self, key: impl Debug) -> bool {
+        self.verdicts.insert(format!("{key:?}"), false).is_none()
+    }
+
+    /// The quantity that the catalogue says every move lowers, if its theorem covers the game as it is played.
+    pub fn catalogued_measure(&self) -> Option<String> {
+        self.builtin.as_ref().filter(|_| self.has_catalogued_theory)?.measure().map(str::to_owned)
+    }
+
+    /// A position, short enough for a sentence.
+    pub fn quote(&self, position: &Value) -> String {
+        text::excerpt(&self.rules.write_position(position))
+    }
+
+    /// Whether `outcome` has ended the game.
+    pub fn has_ended(&self, position: &Sum<Value>, budget: &Budget) -> Result<bool, Stop> {
+        position
+            .parts()
+            .iter()
+            .try_fold(false, |ended, (part, _)| Ok(ended || self.rules.outcome(part, budget)?.is_some()))
+    }
+
+    /// Whether typed arguments go through `start`.
+    pub fn uses_start(&self) -> bool {
+        self.rules.has_start() && !self.settings.no_start
+    }
+
+    /// Whether Sprague–Grundy theory applies, provided that play always ends.
+    pub fn is_normal_impartial(&self) -> bool {
+        !self.rules.is_partizan() && !self.rules.is_misere() && !self.rules.has_outcome()
+    }
+
+    /// The position that `typed` stands for. It is an error if that is illegal.
+    pub fn build(&self, typed: &Sum<Vec<Value>>, budget: &Budget) -> Result<Sum<Value>, Stop> {
+        let mut position = Sum::new();
+        for (arguments, copies) in typed.parts() {
+            for (part, times) in self.build_part(arguments, budget)?? {
+                position.push_copies(part, times * copies);
+            }
+        }
+        Ok(position)
+    }
+
+    /// The position that one part's typed `arguments` stand for, or why it is illegal.
+    pub fn build_part(
+        &self,
+        arguments: &[Value],
+        budget: &Budget,
+    ) -> Result<Result<Sum<Value>, Diagnostic>, Stop> {
+        if self.uses_start()
+            && let Some(objection) = self.rules.check_legal(arguments, true, budget)?
+        {
+            return Ok(Err(objection));
+        }
+        let position = self.rules.begin(arguments, self.uses_start(), budget)?;
+        for (part, _) in position.parts() {
+            // `outcome` is asked first, so the asserts in `moves` never see a position that it ends.
+            if self.rules.outcome(part, budget)?.is_none()
+                && let Some(objection) = self.rules.check_legal(self.rules.arguments(part), false, budget)?
+            {
+                return Ok(Err(objection));
+            }
+        }
+        Ok(Ok(position))
+    }
+}
