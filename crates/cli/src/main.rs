@@ -1,1 +1,110 @@
-fn main() {}
+//! The `grundy` command. Each subcommand reads a request, asks the judge, and shows its answer.
+
+mod batch;
+mod catalogue;
+mod failure;
+mod game;
+mod graph;
+mod judge;
+mod limits;
+mod lines;
+mod new;
+mod play;
+mod solve;
+mod style;
+mod table;
+mod verdict;
+
+use std::io::{BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use grundy_core::Metered;
+use mimalloc::MiMalloc;
+
+use crate::failure::{Failure, Status};
+
+#[global_allocator]
+static ALLOCATOR: Metered<MiMalloc> = Metered(MiMalloc);
+
+/// Ample for the deepest nesting that rules may have, on any platform. Untouched pages cost nothing.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Rules in, theorem out: a solver for two-player combinatorial games.
+#[derive(Parser)]
+#[command(
+    name = "grundy",
+    version,
+    after_help = "\
+Examples:
+  grundy new mine.py              write a rules file to edit
+  grundy solve mine.py 100        who wins from 100, and with which move
+  grundy judge mine.py            who wins every position, and why
+  grundy table mine.py 0..40      the Grundy values of 0 to 40
+  grundy graph edges.txt          win, loss or draw at every node of a graph
+
+Exit status: 0 answered, 1 refuted, 2 bad input, 3 no answer within the limits."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Say who wins a position, with which move, and why
+    Solve(solve::Args),
+    /// Classify a game, and find its theorem
+    Judge(judge::Args),
+    /// Print the values of a range of positions
+    Table(table::Args),
+    /// Solve a game on an explicit graph, given as a list of edges
+    Graph(graph::Args),
+    /// Play against perfect strategy
+    Play(play::Args),
+    /// Name the built-in games
+    List(catalogue::ListArgs),
+    /// Print a built-in's rules file and theorem
+    Show(catalogue::ShowArgs),
+    /// Write a rules file to start from
+    New(new::Args),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  grundy completions bash > ~/.local/share/bash-completion/completions/grundy"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let work = move || {
+        let mut out = BufWriter::new(anstream::stdout());
+        let result = run(command, &mut out);
+        let flushed = out.flush();
+        result.and_then(|status| Ok(flushed.map(|()| status)?)).unwrap_or_else(Failure::report)
+    };
+    match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).into(),
+        Err(error) => Failure::message(format!("cannot start a thread: {error}")).report().into(),
+    }
+}
+
+fn run(command: Command, out: &mut dyn Write) -> Result<Status, Failure> {
+    match command {
+        Command::Solve(args) => solve::run(&args, out),
+        Command::Judge(args) => judge::run(&args, out),
+        Command::Table(args) => table::run(&args, out),
+        Command::Graph(args) => graph::run(&args, out),
+        Command::Play(args) => play::run(&args, out),
+        Command::List(args) => catalogue::list(&args, out),
+        Command::Show(args) => catalogue::show(&args, out),
+        Command::New(args) => new::run(&args, out),
+        Command::Completions { shell } => {
+            // The generator panics if its writer fails, as a closed pipe does.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "grundy", &mut script);
+            out.write_all(&script)?;
+            Ok(Status::Answered)
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! `grundy judge`.
+
+use std::io::{self, Write};
+
+use grundy_core::{Claim, Nat, Period, Stop};
+use grundy_judge::Judgement;
+use serde_json::{Value as Json, json};
+
+use crate::failure::{self, Failure, Status};
+use crate::game::GameArgs;
+use crate::limits::Limits;
+use crate::{style, verdict};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  grundy judge take.py                  the four steps, and the theorem
+  grundy judge take.py --no-classics    find the theorem without the catalogue
+  grundy judge board.py T..F            show what a position looks like")]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+
+    /// A small position, to show what positions look like where that is not plain
+    #[arg(allow_negative_numbers = true, help_heading = None)]
+    example: Vec<String>,
+
+    /// Print the judgement as one JSON object
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
+    let judge = args.game.load(&args.limits)?;
+    let judgement = args.limits.run(|budget| -> Result<_, Stop> {
+        let read = || judge.rules().read_words(&args.example, !judge.settings().no_start, budget);
+        let typed = (!args.example.is_empty()).then(read).transpose()?;
+        judge.judge(typed.and_then(|typed| typed.into_iter().next()).map(|(arguments, _)| arguments), budget)
+    })?;
+    judgement.warnings.iter().for_each(|warning| failure::warn(warning));
+    if args.json {
+        let theorem = judgement.theorem.as_ref().map(theorem_json);
+        writeln!(out, "{}", json!({ "steps": verdict::steps_json(&judgement.steps), "theorem": theorem }))?;
+    } else {
+        write_page(&judgement, out)?;
+    }
+    Ok(if judgement.theorem.is_some() { Status::Answered } else { Status::Undecided })
+}
+
+fn write_page(judgement: &Judgement, out: &mut dyn Write) -> io::Result<()> {
+    let certainty = judgement.theorem.as_ref().map(|theorem| theorem.certainty);
+    let headline = match certainty {
+        None => "No law of the losing positions was found.",
+        Some(grundy_core::Certainty::Proved) => "The game has a theorem.",
+        Some(_) => "The game seems to follow a law.",
+    };
+    style::headline(headline, certainty, out)?;
+    writeln!(out)?;
+    style::steps(&judgement.steps, out)
+}
+
+fn theorem_json(theorem: &Claim) -> Json {
+    // A period that has been tabulated is far below 2^53, but one that follows from a parameter need not be.
+    let number = |number: &Nat| match u64::try_from(number) {
+        Ok(small) if small < 1 << 53 => json!(small),
+        _ => json!(number.to_string()),
+    };
+    let period = |it: &Period| json!({ "preperiod": number(&it.preperiod), "period": number(&it.period), "saltus": number(&it.saltus) });
+    json!({
+        "statement": theorem.statement,
+        "certainty": theorem.certainty.name(),
+        "grounds": theorem.grounds,
+        "period": theorem.period.as_ref().map(period),
+        "outcome_period": theorem.outcome_period.as_ref().map(period),
+    })
+}

@@ -1,0 +1,129 @@
+//! The flags that bound work, and the progress shown while it lasts.
+
+use std::io::IsTerminal;
+use std::num::NonZeroUsize;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use grundy_core::{Budget, Monitor, Progress, text};
+use indicatif::ProgressBar;
+
+/// Work that is over sooner than this shows no progress.
+const QUIET_START: Duration = Duration::from_secs(1);
+const REDRAW: Duration = Duration::from_millis(100);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub struct Limits {
+    /// Give up on a position, or on a whole table or graph, after this long; 0 is no limit
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_time)]
+    time_limit: Duration,
+
+    /// Give up at this much memory, such as 512M or 8G; 0 is no limit
+    #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = parse_size)]
+    memory_limit: usize,
+
+    /// Use at most this many threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+impl Limits {
+    /// Runs `work` on a fresh budget, showing its progress if it is slow and somebody is watching.
+    pub fn run<T>(&self, work: impl FnOnce(&Budget) -> T) -> T {
+        let monitor = Monitor::default();
+        let mut budget = Budget::unlimited().with_monitor(&monitor);
+        if !self.time_limit.is_zero() {
+            budget = budget.with_time(self.time_limit);
+        }
+        if self.memory_limit != 0 {
+            budget = budget.with_memory(self.memory_limit);
+        }
+        if !std::io::stderr().is_terminal() {
+            return work(&budget);
+        }
+        std::thread::scope(|scope| {
+            let (_working, finished) = mpsc::channel();
+            scope.spawn(move || show_progress(&monitor, &finished));
+            work(&budget)
+        })
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+}
+
+/// Draws a line on standard error until the sender of `finished` is dropped.
+fn show_progress(monitor: &Monitor, finished: &Receiver<()>) {
+    let started = Instant::now();
+    let is_working = |wait| finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+    if !is_working(QUIET_START) {
+        return;
+    }
+    let line = ProgressBar::new_spinner();
+    while is_working(REDRAW) {
+        line.set_message(format!("{} ({} s)", describe(monitor.progress()), started.elapsed().as_secs()));
+        line.tick();
+    }
+    line.finish_and_clear();
+}
+
+fn describe(progress: Progress) -> String {
+    let (done, unit) = (text::thousands(progress.done), progress.unit);
+    match progress.total {
+        _ if unit.is_empty() => "working".to_owned(),
+        Some(total) => format!("{done} of {} {unit}", text::thousands(total)),
+        None => format!("{done} {unit}"),
+    }
+}
+
+/// A non-negative number, and the unit that follows it in lower case.
+fn number_and_unit(word: &str) -> Option<(f64, String)> {
+    let number = word.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let value: f64 = number.trim().parse().ok()?;
+    (value >= 0.0).then(|| (value, word[number.len()..].to_ascii_lowercase()))
+}
+
+fn parse_time(word: &str) -> Result<Duration, &'static str> {
+    let seconds = number_and_unit(word).and_then(|(number, unit)| match unit.as_str() {
+        "ms" => Some(number / 1000.0),
+        "" | "s" => Some(number),
+        "m" | "min" => Some(number * 60.0),
+        "h" => Some(number * 3600.0),
+        _ => None,
+    });
+    let seconds = seconds.ok_or("expected a number of seconds, such as 10 or 0.5")?;
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
+
+fn parse_size(word: &str) -> Result<usize, &'static str> {
+    let bytes = number_and_unit(word).and_then(|(number, unit)| {
+        let prefix = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(&unit);
+        let power = ["", "k", "m", "g", "t"].iter().position(|&known| known == prefix)?;
+        Some((number * 1024f64.powi(power as i32)).ceil() as usize)
+    });
+    match bytes {
+        None => Err("expected a size, such as 512M or 8G"),
+        Some(1..0x10_0000) => Err("that is under a megabyte; give a unit, as in 512M or 8G"),
+        Some(bytes) => Ok(bytes),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_and_times_take_the_usual_units() {
+        for word in ["1536M", "1.5G", "1.5 GiB", "1536mb", "1610612736"] {
+            assert_eq!(parse_size(word), Ok(1536 << 20), "{word}");
+        }
+        assert_eq!(parse_time("1.5"), Ok(Duration::from_millis(1500)));
+        assert_eq!(parse_time("2m"), Ok(Duration::from_secs(120)));
+        for word in ["-1", "nan", "inf", "", "5 parsecs"] {
+            assert!(parse_time(word).is_err() && parse_size(word).is_err(), "{word}");
+        }
+        assert!(parse_size("256").is_err());
+    }
+}

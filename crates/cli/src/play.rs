@@ -1,0 +1,240 @@
+//! `grundy play`.
+
+mod board;
+
+use std::io::{self, IsTerminal, Write};
+
+use grundy_core::{Budget, Certainty, Outcome, Stop, Sum, text};
+use grundy_judge::{Advice, Match};
+use grundy_rules::Value;
+
+use self::board::Board;
+use crate::failure::{Failure, Status};
+use crate::game::GameArgs;
+use crate::limits::Limits;
+use crate::lines::Lines;
+use crate::style::{self, BOLD};
+
+/// More moves than this are typed rather than listed.
+const MOST_LISTED: usize = 24;
+/// The moves that are looked through for one that the cells of a board name, or for one at random.
+const MOST_CONSIDERED: usize = 5000;
+
+const COMMANDS: &str = "Type the position to move to, or: hint, why, undo, random, quit.";
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  grundy play nim 3 4 5             type `1 4 5` to take two from the first pile
+  grundy play cram 4 4 --second     type `a1 b1` to cover those cells")]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+
+    /// The position to start from
+    #[arg(allow_negative_numbers = true, help_heading = None)]
+    position: Vec<String>,
+
+    /// Let grundy make the first move
+    #[arg(long, help_heading = "Play")]
+    second: bool,
+
+    /// Make the `random` command repeatable
+    #[arg(long, value_name = "N", help_heading = "Play")]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+/// A game between the person and the judge.
+struct Session<'a> {
+    game: Match<'a>,
+    limits: &'a Limits,
+    random: fastrand::Rng,
+    out: &'a mut dyn Write,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
+    let judge = args.game.load(&args.limits)?;
+    let game = args.limits.run(|budget| {
+        let typed = judge.rules().read_words(&args.position, !judge.settings().no_start, budget)?;
+        judge.play(&typed, budget)
+    })?;
+    for line in game.judge().rules().program().docstring().into_iter().flat_map(str::lines) {
+        writeln!(out, "{}", style::printable(line.trim()))?;
+    }
+    if let Some(starter) = game.mover() {
+        writeln!(out, "You are {:?}.", if args.second { starter.other() } else { starter })?;
+    }
+    writeln!(out, "{COMMANDS}")?;
+    let random = args.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
+    let mut session = Session { game, limits: &args.limits, random, out };
+    let mut lines = Lines::new(io::stdin().lock());
+    loop {
+        let is_your_turn = session.game.moves_made().is_multiple_of(2) != args.second;
+        if let Some(result) = args.limits.run(|budget| session.game.result(budget))? {
+            session.announce(if is_your_turn { result } else { result.flipped() })?;
+            return Ok(Status::Answered);
+        }
+        if !is_your_turn {
+            session.reply()?;
+        } else if !session.take_turn(&mut lines)? {
+            return Ok(Status::Answered);
+        }
+    }
+}
+
+impl Session<'_> {
+    /// Reads commands until one changes the position. It gives false if the person leaves.
+    fn take_turn(&mut self, lines: &mut impl Iterator<Item = io::Result<String>>) -> Result<bool, Failure> {
+        self.draw()?;
+        let numbered = self.list_moves()?;
+        loop {
+            write!(self.out, "> ")?;
+            self.out.flush()?;
+            let line = lines
+                .next()
+                .transpose()
+                .map_err(|error| Failure::unreadable("standard input".as_ref(), &error))?;
+            let line = line.as_deref().map_or("quit", str::trim);
+            if !io::stdin().is_terminal() {
+                writeln!(self.out, "{}", style::printable(&text::excerpt(line)))?;
+            }
+            match line {
+                "quit" | "exit" => return Ok(false),
+                "" => {}
+                "help" | "?" => writeln!(self.out, "{COMMANDS}")?,
+                "hint" => self.hint()?,
+                "why" => style::steps(&self.advise()?.answer.steps, self.out)?,
+                "undo" if self.game.moves_made() < 2 => {
+                    writeln!(self.out, "You have made no move to take back.")?
+                }
+                "undo" => {
+                    self.game.undo();
+                    self.game.undo();
+                    return Ok(true);
+                }
+                _ => match self.limits.run(|budget| self.read_move(line, &numbered, budget)) {
+                    Ok(position) => {
+                        self.game.advance(position);
+                        return Ok(true);
+                    }
+                    Err(stop) => writeln!(self.out, "Not played: {}.", style::printable(&stop.to_string()))?,
+                },
+            }
+        }
+    }
+
+    fn read_move(
+        &mut self,
+        line: &str,
+        numbered: &[Sum<Value>],
+        budget: &Budget,
+    ) -> Result<Sum<Value>, Stop> {
+        let not_a_move = || Stop::error(format!("`{}` is not one move away", text::excerpt(line)));
+        if line == "random" {
+            return self.random.choice(self.game.options(MOST_CONSIDERED, budget)?).ok_or_else(not_a_move);
+        }
+        if let Some(listed) =
+            line.parse::<usize>().ok().and_then(|number| numbered.get(number.checked_sub(1)?))
+        {
+            return Ok(listed.clone());
+        }
+        if let (Some(board), Some(cells)) = (Board::of(self.game.position()), board::read_cells(line)) {
+            let options = self.game.options(MOST_CONSIDERED, budget)?;
+            return board.choose(&cells, options).map_err(Stop::error);
+        }
+        let rules = self.game.judge().rules().clone();
+        let wanted = rules.read(line, false, budget)?.map(|arguments| rules.position(arguments));
+        self.game.find(&wanted, budget)?.ok_or_else(not_a_move)
+    }
+
+    /// Makes the judge's move. Where no move is better than another, it leaves as much to play for as it can.
+    fn reply(&mut self) -> Result<(), Failure> {
+        let advice = self.advise()?;
+        let is_guess = advice.best.is_none() && advice.outcome != Some(Outcome::Loss);
+        let position = match advice.best {
+            Some(best) => Some(best),
+            None => self.limits.run(|budget| self.game.options(MOST_CONSIDERED, budget))?.pop(),
+        };
+        if let Some(position) = position {
+            let remark = if is_guess { ", having found no best move within the limits" } else { "" };
+            writeln!(self.out, "\ngrundy moves to {}{remark}.", self.quote(&position))?;
+            self.game.advance(position);
+        }
+        Ok(())
+    }
+
+    fn advise(&mut self) -> Result<Advice, Stop> {
+        self.limits.run(|budget| self.game.advise(budget))
+    }
+
+    fn hint(&mut self) -> Result<(), Failure> {
+        let advice = self.advise()?;
+        let best = advice.best.as_ref().map(|best| self.quote(best));
+        let hint = match (advice.outcome, best) {
+            (Some(Outcome::Win), Some(best)) => format!("Move to {best}, and you win"),
+            (Some(Outcome::Win), None) => "You can win, but no winning move was found".to_owned(),
+            (Some(Outcome::Draw), Some(best)) => format!("Move to {best} to hold the draw"),
+            (Some(Outcome::Draw), None) => "This is a draw".to_owned(),
+            (Some(Outcome::Loss), _) => "Every move loses against perfect play".to_owned(),
+            (None, _) => "Who wins from here is not known".to_owned(),
+        };
+        let is_conjecture =
+            advice.answer.winner.is_some_and(|winner| winner.certainty == Certainty::Conjectured);
+        Ok(writeln!(self.out, "{hint}{}.", if is_conjecture { " (conjectured)" } else { "" })?)
+    }
+
+    fn draw(&mut self) -> io::Result<()> {
+        let position = self.game.position();
+        writeln!(self.out, "\n{BOLD}Position{BOLD:#} {}", self.quote(position))?;
+        let of_builtin = || {
+            let builtin = self.game.judge().builtin()?;
+            let pictures =
+                position.parts().iter().take(MOST_LISTED + 1).map(|(part, _)| builtin.picture(part));
+            pictures
+                .collect::<Option<Vec<_>>>()
+                .filter(|all| all.len() <= MOST_LISTED)
+                .map(|all| all.join("\n"))
+        };
+        let picture = Board::of(position).map(|board| board.draw()).or_else(of_builtin);
+        picture
+            .iter()
+            .flat_map(|picture| picture.lines())
+            .try_for_each(|line| writeln!(self.out, "  {}", style::printable(line)))
+    }
+
+    /// Shows the moves or how to type one, and gives those that were given numbers.
+    fn list_moves(&mut self) -> Result<Vec<Sum<Value>>, Failure> {
+        let options = self.limits.run(|budget| self.game.options(4 * MOST_LISTED, budget))?;
+        let shown: Vec<String> = options.iter().take(MOST_LISTED).map(|option| self.quote(option)).collect();
+        let on_board = Board::of(self.game.position()).and_then(|board| board.example(options.last()?));
+        if let Some(example) = on_board {
+            writeln!(self.out, "Name the cells to play, such as {example}.")?;
+        } else if options.len() > MOST_LISTED {
+            writeln!(self.out, "There are too many moves to list. Type a position, such as {}.", shown[0])?;
+        } else if shown.iter().any(|text| text.parse::<usize>().is_ok()) {
+            // Numbers for these would be taken for positions.
+            writeln!(self.out, "You can move to: {}", shown.join(", "))?;
+        } else {
+            shown.iter().zip(1..).try_for_each(|(text, number)| writeln!(self.out, "{number:>4}) {text}"))?;
+            return Ok(options);
+        }
+        Ok(Vec::new())
+    }
+
+    fn announce(&mut self, yours: Outcome) -> io::Result<()> {
+        self.draw()?;
+        let result = match yours {
+            Outcome::Win => "You win.",
+            Outcome::Loss => "grundy wins.",
+            Outcome::Draw => "The game is a draw.",
+        };
+        writeln!(self.out, "{BOLD}{result}{BOLD:#}")
+    }
+
+    fn quote(&self, position: &Sum<Value>) -> String {
+        style::position(&self.game.judge().rules().write(position))
+    }
+}

@@ -1,0 +1,137 @@
+//! An answer as a page for a person, as one line, and as JSON.
+
+use std::io::{self, Write};
+
+use grundy_core::{Game, Outcome, Player, Winner, text};
+use grundy_judge::{Answer, Judge, Moves, Question, Reply, Step};
+use serde_json::{Value as Json, json};
+
+use crate::failure::Status;
+use crate::style;
+
+pub fn status(answer: &Answer) -> Status {
+    if answer.winner.is_some() { Status::Answered } else { Status::Undecided }
+}
+
+/// The verdict first, then the moves and the value, then the reasons.
+pub fn write_page(answer: &Answer, judge: &Judge, question: Question, out: &mut dyn Write) -> io::Result<()> {
+    let certainty = answer.winner.map(|winner| winner.certainty);
+    let sentence = sentence(answer, judge);
+    style::headline(&format!("{}{}.", sentence[..1].to_uppercase(), &sentence[1..]), certainty, out)?;
+    writeln!(out)?;
+    for (index, reply) in answer.moves.iter().enumerate() {
+        let label = if answer.moves.len() == 1 { "Move" } else { "Moves" };
+        style::row(
+            if index == 0 { label } else { "" },
+            &describe(reply, &style::position(&reply.position)),
+            out,
+        )?;
+    }
+    if question.moves == Moves::All && !answer.has_all_moves && !answer.moves.is_empty() {
+        style::row("", "and perhaps others: there are too many moves to try", out)?;
+    }
+    if let Some(distance) = answer.distance {
+        style::row(
+            "Distance",
+            &format!("{} to the end, against the longest defence", text::counted(distance, "move")),
+            out,
+        )?;
+    }
+    if let Some(grundy) = &answer.grundy {
+        let own = if Some(grundy.certainty) == certainty {
+            String::new()
+        } else {
+            format!(" ({})", grundy.certainty.name())
+        };
+        style::row("Grundy", &format!("{}{own}", grundy.value), out)?;
+    }
+    if !answer.moves.is_empty() || answer.distance.is_some() || answer.grundy.is_some() {
+        writeln!(out)?;
+    }
+    style::steps(&answer.steps, out)
+}
+
+/// "3 4: the first player wins (computed); Grundy value 7; move to 3 3".
+pub fn line(answer: &Answer, judge: &Judge) -> String {
+    let mut line = format!("{}: {}", text::excerpt(&answer.position), sentence(answer, judge));
+    line.extend(answer.winner.map(|winner| format!(" ({})", winner.certainty.name())));
+    line.extend(answer.grundy.as_ref().map(|grundy| {
+        let is_as_sure = answer.winner.is_some_and(|winner| winner.certainty == grundy.certainty);
+        let own = if is_as_sure { String::new() } else { format!(" ({})", grundy.certainty.name()) };
+        format!("; Grundy value {}{own}", grundy.value)
+    }));
+    line.extend(answer.moves.iter().map(|reply| format!("; move {}", describe(reply, &reply.position))));
+    line.extend(answer.stopped.as_ref().map(|stop| format!("; {stop}")));
+    style::printable(&line)
+}
+
+pub fn json(answer: &Answer, judge: &Judge) -> Json {
+    let positions = |player: Option<Player>, outcome| -> Json {
+        let is_wanted =
+            |reply: &&Reply| reply.outcome == outcome && (player.is_none() || reply.player == player);
+        answer.moves.iter().filter(is_wanted).map(|reply| reply.position.as_str()).collect()
+    };
+    let mut object = json!({
+        "position": answer.position,
+        "winner": answer.winner.map_or("unknown", |winner| winner.value.name()),
+        "grundy": answer.grundy.as_ref().map(|grundy| grundy.value.to_string()),
+        "certainty": answer.winner.map(|winner| winner.certainty.name()),
+        "grundy_certainty": answer.grundy.as_ref().map(|grundy| grundy.certainty.name()),
+        "winning_moves": positions(None, Outcome::Win),
+        "drawing_moves": positions(None, Outcome::Draw),
+        "has_all_moves": answer.has_all_moves,
+        "distance": answer.distance,
+        "steps": steps_json(&answer.steps),
+    });
+    if judge.rules().is_partizan() {
+        object["left_winning_moves"] = positions(Some(Player::Left), Outcome::Win);
+        object["right_winning_moves"] = positions(Some(Player::Right), Outcome::Win);
+        object["value"] = Json::Null;
+        object["temperature"] = Json::Null;
+    }
+    if answer.cannot_lose {
+        object["cannot_lose"] = true.into();
+    }
+    if let Some(stop) = &answer.stopped {
+        object["error"] = stop.to_string().into();
+    }
+    object
+}
+
+pub fn steps_json(steps: &[Step]) -> Json {
+    let object = |step: &Step| {
+        let certainty = step.certainty.map(|certainty| certainty.name());
+        json!({ "step": step.topic.name().to_lowercase(), "text": step.text, "certainty": certainty })
+    };
+    steps.iter().map(object).collect()
+}
+
+fn sentence(answer: &Answer, judge: &Judge) -> String {
+    let Some(winner) = answer.winner else {
+        return if answer.cannot_lose {
+            "the first player cannot lose, but may only draw"
+        } else {
+            "the winner is unknown"
+        }
+        .to_owned();
+    };
+    let verdict = match winner.value {
+        Winner::First => "the first player wins",
+        Winner::Second => "the second player wins",
+        Winner::Draw => "the game is a draw",
+        Winner::Left => "Left wins",
+        Winner::Right => "Right wins",
+        Winner::Depends => return "the game is a draw with one starter, but not with the other".to_owned(),
+    };
+    match judge.settings().first {
+        Some(first) => format!("{verdict} when {first:?} starts"),
+        None if matches!(winner.value, Winner::Left | Winner::Right) => format!("{verdict}, whoever starts"),
+        None => verdict.to_owned(),
+    }
+}
+
+fn describe(reply: &Reply, position: &str) -> String {
+    let player = reply.player.map_or(String::new(), |player| format!("{player:?} "));
+    let result = if reply.outcome == Outcome::Draw { " (holds the draw)" } else { "" };
+    format!("{player}to {position}{result}")
+}

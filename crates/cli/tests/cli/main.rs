@@ -1,0 +1,13 @@
+//! The `grundy` command, run as a user would run it.
+
+mod arguments;
+mod bad_input;
+mod batch;
+mod corpus;
+mod docs;
+mod graph;
+mod judge;
+mod play;
+mod solve;
+mod support;
+mod table;

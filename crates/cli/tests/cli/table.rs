@@ -1,0 +1,79 @@
+use serde_json::json;
+
+use crate::support::{TAKE, corpus_game, game};
+
+fn checksum(values: &[u32]) -> u32 {
+    values.iter().fold(0, |sum: u32, &value| sum.wrapping_mul(31).wrapping_add(value))
+}
+
+#[test]
+fn a_wrapped_row_lines_up_its_period() {
+    insta::assert_snapshot!(game(TAKE).run("table game.py 0..16 --wrap 7").out, @"");
+}
+
+#[test]
+fn two_ranges_make_a_grid() {
+    insta::assert_snapshot!(corpus_game("classics/wythoff").run("table game.py 0..2 0..3").out, @"");
+}
+
+#[test]
+fn the_summary_runs_over_the_last_argument_fastest() {
+    let summary = corpus_game("classics/wythoff").run("table game.py 0..1 0..2 --summary --json").json();
+    assert_eq!(
+        summary,
+        json!({ "count": 6, "losing": 2, "max": 2, "checksum": checksum(&[0, 1, 2, 1, 2, 0]) })
+    );
+}
+
+#[test]
+fn one_cycle_leaves_the_whole_table_without_grundy_values() {
+    let loopy = game("def moves(n):\n    if n: yield n - 1\n    if n == 4: yield n\n");
+    let summary = loopy.run("table game.py 0..5 --summary --json").json();
+    assert_eq!(
+        summary,
+        json!({ "count": 6, "losing": 2, "max": null, "checksum": checksum(&[0, 1, 0, 1, 2, 2]) })
+    );
+}
+
+#[test]
+fn illegal_positions_are_left_out() {
+    let ordered = game("def moves(a, b):\n    assert a <= b\n    if a: yield a - 1, b\n");
+    assert_eq!(
+        ordered.run("table game.py 0..1 0..1 --format csv").out,
+        "a,b,winner,grundy\n0,0,second,0\n0,1,second,0\n1,1,first,1\n"
+    );
+    assert!(ordered.run("table game.py 0..1 0..1").out.contains("illegal"));
+}
+
+#[test]
+fn tables_go_through_start_and_can_list_only_losses() {
+    assert_eq!(
+        corpus_game("classics/fibonacci_game").run("table game.py 2..25 --losing").out,
+        "2\n3\n5\n8\n13\n21\n"
+    );
+    assert_eq!(corpus_game("classics/wythoff").run("table game.py 0..99 13 --losing --misere").out, "8 13\n");
+}
+
+#[test]
+fn a_partizan_table_holds_classes_or_winners() {
+    let chips = corpus_game("structures/chip_game");
+    assert_eq!(chips.run("table game.py 1..3 --format csv").out, "chips,winner\n1,second\n2,left\n3,first\n");
+    assert_eq!(chips.run("table game.py 1..3 --first right --losing").out, "1\n2\n");
+}
+
+#[test]
+fn colour_can_be_forced_and_refused() {
+    let take = game(TAKE);
+    let has_colour = |variables: &[&str]| {
+        let output = take
+            .command("table game.py 0..9")
+            .envs(variables.iter().map(|name| (name, "1")))
+            .output()
+            .unwrap();
+        output.stdout.contains(&0x1B)
+    };
+    assert_eq!(
+        [&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(has_colour),
+        [false, true, false]
+    );
+}
