@@ -10,6 +10,7 @@ mod facts;
 mod game;
 mod linear;
 pub mod program;
+mod relation;
 mod run;
 #[cfg(feature = "sample")]
 pub mod sample;
@@ -24,6 +25,7 @@ use grundy_core::{Span, Stop};
 
 pub use game::FlatGame;
 pub use run::Run;
+pub use walk::visit;
 
 /// What keeps rules from being flattened, or from being read as a relation.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -9,7 +9,8 @@ impl Routine {
     }
 }
 
-pub(crate) fn visit<'a>(body: &'a [Statement], visitor: &mut dyn FnMut(&'a Statement)) {
+/// Calls `visitor` with every statement of `body`, outer ones first.
+pub fn visit<'a>(body: &'a [Statement], visitor: &mut dyn FnMut(&'a Statement)) {
     for statement in body {
         visitor(statement);
         statement.bodies().into_iter().for_each(|inner| visit(inner, visitor));

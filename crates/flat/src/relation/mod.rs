@@ -1,0 +1,95 @@
+//! Reads flat routines as formulas: a loop is "there is a round", a condition is "and", and each `yield`
+//! is a rule. The result is exact wherever no argument is negative, or else there is no result.
+//!
+//! Moves and endings count only where the rules raise no error. So a path that fails is recorded and then
+//! forgotten: what follows need not say that it was avoided, which keeps guards short.
+
+mod carried;
+mod loops;
+mod read;
+mod rounds;
+mod summary;
+mod term;
+mod trend;
+
+use grundy_core::{Budget, Game, Span};
+use grundy_logic::{Formula, Moves, Part, Relation, Rule, Start, Term, Var};
+
+use self::read::read;
+use self::summary::{Event, Exit, Happening, Summary};
+use crate::program::Routine;
+use crate::{FlatGame, Unsupported};
+
+impl FlatGame {
+    /// The rules as formulas. The positions that [`gaps`](Self::gaps) speaks of are among its errors, and
+    /// so are those where a loop never ends.
+    pub fn relation(&self, budget: &Budget) -> Result<Relation, Unsupported> {
+        let (mut endings, mut errors) = (Vec::new(), Vec::new());
+        if let Some(routine) = self.outcome() {
+            let summary = read(routine, budget)?;
+            for (exit, path) in &summary.exits {
+                if let Exit::End(ending) = exit {
+                    endings.push((*ending, path.condition.clone()));
+                }
+            }
+            errors = Reading::of(summary, routine).errors;
+        }
+        let goes_on = !Formula::any(endings.iter().map(|(_, ends)| ends.clone()));
+        let (mut legal, mut sides) = (Formula::from(true), Vec::new());
+        for specialised in &self.moves {
+            let reading = Reading::of(read(&specialised.routine, budget)?, &specialised.routine);
+            errors.extend(reading.errors.into_iter().map(|(fails, span)| (fails & &goes_on, span)));
+            legal = legal & reading.legal;
+            sides.push(reading.rules);
+        }
+        errors.retain(|(fails, _)| fails.as_constant() != Some(false));
+        let last = sides.pop().unwrap_or_default();
+        let moves = match sides.pop() {
+            Some(left) => Moves::Partizan { left, right: last },
+            None => Moves::Impartial(last),
+        };
+        Ok(Relation { arity: self.arity, moves, legal, endings, errors, misere: self.rules.is_misere() })
+    }
+
+    /// What `start` makes of `typed_arity` integers, as formulas.
+    pub fn start_relation(&self, typed_arity: usize, budget: &Budget) -> Result<Start, Unsupported> {
+        let routine = self.start(typed_arity, budget)?;
+        let Reading { legal, errors, rules } = Reading::of(read(&routine, budget)?, &routine);
+        Ok(Start { arity: typed_arity, legal, errors, cases: rules })
+    }
+}
+
+/// The events of one routine, sorted by kind.
+struct Reading {
+    legal: Formula,
+    errors: Vec<(Formula, Span)>,
+    rules: Vec<Rule>,
+}
+
+impl Reading {
+    fn of(summary: Summary, routine: &Routine) -> Reading {
+        let mut reading = Reading { legal: true.into(), errors: Vec::new(), rules: Vec::new() };
+        for Event { bound, guard, happening, span } in summary.events {
+            match happening {
+                Happening::Move(parts) => {
+                    let renamed: Vec<_> = (routine.inputs..).map(Var).take(bound.len()).collect();
+                    let names: Vec<_> =
+                        bound.into_iter().zip(renamed.iter().map(|&var| Term::from(var))).collect();
+                    let parts = parts.iter().map(|part| rename(part, &names)).collect();
+                    reading.rules.push(Rule { bound: renamed, guard: guard.substitute(&names), parts, span });
+                }
+                Happening::Error => reading.errors.push((Formula::exists(bound, guard), span)),
+                Happening::Illegal => {
+                    let failed_sooner = Formula::any(reading.errors.iter().map(|(fails, _)| fails.clone()));
+                    reading.legal = reading.legal & (failed_sooner | !Formula::exists(bound, guard));
+                }
+            }
+        }
+        reading
+    }
+}
+
+fn rename(part: &Part, values: &[(Var, Term)]) -> Part {
+    let position = part.position.iter().map(|term| term.substitute(values)).collect();
+    Part { position, copies: part.copies.substitute(values) }
+}
