@@ -1,5 +1,6 @@
 //! Compiled rules as a [`Game`].
 
+use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 
 use grundy_core::{Budget, Ending, Game, Move, Options, Stop, Sum, for_each_move};
@@ -12,12 +13,17 @@ use crate::record::{Record, records};
 /// The same game as some [`Rules`], move for move and error for error, run as machine code.
 pub struct Native {
     program: Program,
+    /// Rises when machine code lists all of a position's moves, and falls when it bails out.
+    credit: Cell<i32>,
 }
+
+/// The credit at which machine code is tried on only one position in this many.
+const DISTRUST: i32 = 32;
 
 impl Native {
     /// Specialises `rules` to positions of `arity` integers. Any other position is left to the interpreter.
     pub fn new(rules: &Rules, arity: usize, budget: &Budget) -> Result<Native, Unsupported> {
-        Ok(Native { program: Program::new(rules, arity, budget)? })
+        Ok(Native { program: Program::new(rules, arity, budget)?, credit: Cell::new(0) })
     }
 
     /// The point for a position of the rules.
@@ -37,13 +43,31 @@ impl Native {
     }
 }
 
+impl Native {
+    /// Bailing out wastes the work done, so rules that mostly do are mostly left to the interpreter.
+    fn is_worth_trying(&self) -> bool {
+        let credit = self.credit.get();
+        self.credit.set(credit + i32::from(credit < -DISTRUST));
+        credit >= -DISTRUST
+    }
+
+    fn note_success(&self, success: bool) {
+        let credit = self.credit.get();
+        self.credit.set(match success {
+            true => (credit + 1).min(DISTRUST),
+            false if credit > -DISTRUST => credit - 1,
+            false => -2 * DISTRUST,
+        });
+    }
+}
+
 impl Game for Native {
     type Position = Point;
 
     fn moves(&self, position: &Point, options: &mut Options<'_, Point>) -> Result<(), Stop> {
         let (player, budget) = (options.player(), options.budget());
         let mut given = 0u64;
-        if let Some(words) = position.words() {
+        if let Some(words) = position.words().filter(|_| self.is_worth_trying()) {
             let mut sum = Sum::new();
             let complete = self.program.list(words, player, budget, &mut |batch| {
                 for record in records(batch, self.program.arity) {
@@ -63,6 +87,7 @@ impl Game for Native {
                 }
                 Ok(())
             })?;
+            self.note_success(complete);
             if complete {
                 return Ok(());
             }

@@ -1,6 +1,7 @@
 //! Finds an interval that holds each variable, so that most checks for overflow and sign can be left out.
 
 use grundy_flat::program::{Binary, Expression, Routine, Statement, Unary};
+use grundy_flat::visit;
 
 /// Inclusive bounds on an exact result. Those of an operand always lie within [`Interval::WORD`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,7 +112,7 @@ impl Bounds {
         const EXACT_PASSES: usize = 3;
         const PASSES: usize = 16;
         let mut statements = Vec::new();
-        for_each_statement(&routine.body, &mut |statement| statements.push(statement));
+        visit(&routine.body, &mut |statement| statements.push(statement));
         let strides = rounds.map(|rounds| (rounds + 1).saturating_mul(statements.len() as i64));
         let mut bounds = Bounds { variables: inputs.to_vec(), columns: columns(routine) };
         bounds.variables.resize(routine.variables as usize, Interval::ZERO);
@@ -199,21 +200,4 @@ fn columns(routine: &Routine) -> Vec<Vec<Interval>> {
         columns
     };
     routine.tables.iter().map(of_table).collect()
-}
-
-/// Visits every statement, at any depth, before those that it holds.
-pub(super) fn for_each_statement<'a>(body: &'a [Statement], visit: &mut impl FnMut(&'a Statement)) {
-    for statement in body {
-        visit(statement);
-        match statement {
-            Statement::If { then, otherwise, .. } => {
-                for_each_statement(then, visit);
-                for_each_statement(otherwise, visit);
-            }
-            Statement::Count { body, .. } | Statement::Loop { body, .. } | Statement::Block { body, .. } => {
-                for_each_statement(body, visit);
-            }
-            _ => {}
-        }
-    }
 }

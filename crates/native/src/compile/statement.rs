@@ -9,10 +9,11 @@ use grundy_core::Ending;
 use grundy_flat::program::{
     self, Binary, Expression, Failure, Label, Part, Routine, Series, Statement, TableId, Unary,
 };
+use grundy_flat::visit;
 use hashbrown::HashMap;
 
 use super::Emitter;
-use super::bounds::{Bounds, Interval, for_each_statement};
+use super::bounds::{Bounds, Interval};
 use super::expression::Lookup;
 use crate::runtime::{self, Words};
 
@@ -64,7 +65,7 @@ pub(super) fn translate(out: &mut Emitter<'_>, routine: &Routine, bounds: Bounds
     initial.resize(routine.variables as usize, out.constant(0));
     let variables = initial.into_iter().map(|word| out.variable(word)).collect();
     let mut sets_parts_aside = false;
-    for_each_statement(&routine.body, &mut |statement| {
+    visit(&routine.body, &mut |statement| {
         sets_parts_aside |= matches!(statement, Statement::AddPart { .. });
     });
     let (columns, lookups, labels) = Default::default();
@@ -277,7 +278,7 @@ impl Emitter<'_> {
 /// Whether a loop over `body` would spend much of its time on fuel and on the jump back.
 fn is_short(body: &[Statement]) -> bool {
     let mut statements = 0;
-    for_each_statement(body, &mut |_| statements += 1);
+    visit(body, &mut |_| statements += 1);
     statements <= 8 && operations(body) < 12
 }
 

@@ -6,9 +6,9 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use grundy_flat::program::{Binary, Expression, Part, Statement, Unary, Variable};
+use grundy_flat::visit;
 use hashbrown::HashMap;
 
-use super::bounds::for_each_statement;
 use super::kernel::Fused;
 use super::statement::{Counting, Translator};
 use crate::Kind;
@@ -181,7 +181,7 @@ struct Path<'a> {
 impl<'a> Path<'a> {
     fn of(count: &Counting<'a>) -> Option<Vec<Action<'a>>> {
         let mut degrees = HashMap::from([(count.counter, Degree::Affine)]);
-        for_each_statement(count.body, &mut |statement| {
+        visit(count.body, &mut |statement| {
             if let Statement::Set { variable, .. } = statement {
                 degrees.insert(*variable, Degree::Other);
             }

@@ -40,6 +40,14 @@ struct Survey {
     most_moves: u64,
 }
 
+/// The positions that differ from `base` only in `axis`, and which moves count as going along them.
+struct Ray<'a> {
+    base: &'a [i64],
+    axis: usize,
+    rising: bool,
+    longest_step: u64,
+}
+
 impl Tabulator {
     /// A plan for `root`, from the search that is under way. It costs a small share of `turn`.
     pub(super) fn plan(&self, root: &[i64], turn: u64, budget: &Budget) -> Result<Plan, Stop> {
@@ -53,9 +61,10 @@ impl Tabulator {
         let mut region = survey.region.hull(&self.stack.visited);
         for (axis, extent) in region.0.iter_mut().enumerate() {
             let Extent { low, high } = *extent;
-            let far = |from, rising| self.reach(root, axis, (from, rising), u64::MAX, budget);
+            let ray = |rising| Ray { base: root, axis, rising, longest_step: u64::MAX };
+            let far = |from, rising| self.reach(&ray(rising), from, budget);
             if falling >> axis & 1 == 1 {
-                let goes_far_down = || self.goes_on(root, axis, (low / 2, false), u64::MAX, budget);
+                let goes_far_down = || self.goes_on(&ray(false), low / 2, budget);
                 let to_zero = low >= 0 && (low < 1 << 12 || goes_far_down()?);
                 extent.low = if to_zero { 0 } else { far(low, false)?.unwrap_or(low) };
             } else if rising >> axis & 1 == 1 {
@@ -98,7 +107,9 @@ impl Tabulator {
         for (axis, (&from, &to)) in root.iter().zip(deepest).enumerate() {
             let pace = from.abs_diff(to).div_ceil(depth);
             if from.abs_diff(to) >= depth / 16 {
-                let end = self.reach(deepest, axis, (to, to > from), pace.saturating_mul(64), budget)?;
+                let ray =
+                    Ray { base: deepest, axis, rising: to > from, longest_step: pace.saturating_mul(64) };
+                let end = self.reach(&ray, to, budget)?;
                 let moves = end.map_or(u64::MAX, |end| end.abs_diff(to) / pace);
                 least = Some(least.map_or(moves, |least| least.min(moves)));
             }
@@ -163,32 +174,19 @@ impl Tabulator {
         Ok(listed.is_none() || !is_cut_short)
     }
 
-    /// Whether `base`, with `axis` at `from`, may have a move of at most `step` further along that axis.
-    fn goes_on(
-        &self,
-        base: &[i64],
-        axis: usize,
-        (from, rising): (i64, bool),
-        step: u64,
-        budget: &Budget,
-    ) -> Result<bool, Stop> {
+    /// Whether the position at `from` on `ray` may have a move further along it.
+    fn goes_on(&self, ray: &Ray<'_>, from: i64, budget: &Budget) -> Result<bool, Stop> {
+        let &Ray { base, axis, rising, longest_step } = ray;
         let mut position = base.to_vec();
         position[axis] = from;
-        let leads_on = |to: i64| to != from && (to > from) == rising && to.abs_diff(from) <= step;
+        let leads_on = |to: i64| to != from && (to > from) == rising && to.abs_diff(from) <= longest_step;
         Ok(!self.probe(&position, PROBE, budget, |option| !leads_on(option[axis]))?)
     }
 
-    /// Where moves of at most `step` stop leading further along `axis`, or `None` if they seem never to.
-    fn reach(
-        &self,
-        base: &[i64],
-        axis: usize,
-        (from, rising): (i64, bool),
-        step: u64,
-        budget: &Budget,
-    ) -> Result<Option<i64>, Stop> {
-        let at = |distance: i64| from.saturating_add(if rising { distance } else { -distance });
-        let goes_on = |distance| self.goes_on(base, axis, (at(distance), rising), step, budget);
+    /// Where moves stop leading further along `ray`, or `None` if they seem never to.
+    fn reach(&self, ray: &Ray<'_>, from: i64, budget: &Budget) -> Result<Option<i64>, Stop> {
+        let at = |distance: i64| from.saturating_add(if ray.rising { distance } else { -distance });
+        let goes_on = |distance| self.goes_on(ray, at(distance), budget);
         // Moves lead on at the distance `near`, and not at `far`.
         let (mut near, mut far) = (-1, 0);
         while goes_on(far)? {
