@@ -17,6 +17,11 @@ pub(crate) trait Classic {
     /// How much the theorem says about misère play.
     const MISERE: Misere = Misere::Unknown;
 
+    /// Whether the theorem says anything under this convention.
+    fn covers(play: Play) -> bool {
+        play == Play::Normal || Self::MISERE != Misere::Unknown
+    }
+
     /// The theorem. `terms` are what the reader calls the numbers of a position, if it has one or two.
     fn claim(&self, play: Play, terms: &Terms) -> Claim;
 
@@ -77,8 +82,13 @@ pub(crate) trait Classic {
     }
 
     /// Whether the player to move loses on a whole board of this size.
-    fn board_loses(&self, _rows: &Nat, _cols: &Nat, _play: Play) -> Option<bool> {
+    fn board_loses(&self, _rows: &Nat, _cols: &Nat) -> Option<bool> {
         None
+    }
+
+    /// The Grundy value of a whole board of this size.
+    fn board_grundy(&self, _rows: &Nat, _cols: &Nat, _budget: &Budget) -> Known<Nat> {
+        Ok(None)
     }
 
     /// Whether search is hopeless.

@@ -5,13 +5,14 @@
 //! the built-in and any user's file that describes the same game.
 
 mod catalogue;
-#[expect(dead_code, reason = "recognition uses the rest")]
 mod classic;
 mod games;
 mod misere;
 mod notation;
 mod period;
 mod picture;
+mod recognition;
 mod stated;
 
 pub use catalogue::Builtin;
+pub use recognition::{Recognition, recognise};

@@ -14,8 +14,7 @@ where
     N: Notation<C::Position> + 'static,
 {
     let play = Play::of(rules);
-    let is_covered = play == Play::Normal || C::MISERE != Misere::Unknown;
-    is_covered.then(|| Box::new(Stated { classic, notation, rules: rules.clone(), play }) as _)
+    C::covers(play).then(|| Box::new(Stated { classic, notation, rules: rules.clone(), play }) as _)
 }
 
 /// A board that takes more steps than this to build is too large to search.
@@ -41,10 +40,10 @@ impl<C: Classic, N: Notation<C::Position>> Stated<C, N> {
         position.try_map(|part| self.notation.read(part))
     }
 
-    fn board_loses(&self, arguments: &[Value]) -> Option<bool> {
+    /// The rows and columns, if the arguments type a whole board.
+    fn sides(&self, arguments: &[Value]) -> Option<(Nat, Nat)> {
         let [rows, cols] = arguments else { return None };
-        self.notation.is_typed_as_board().then_some(())?;
-        self.classic.board_loses(&natural(rows)?, &natural(cols)?, self.play)
+        natural(rows).zip(natural(cols)).filter(|_| self.notation.is_typed_as_board())
     }
 }
 
@@ -100,12 +99,21 @@ impl<C: Classic, N: Notation<C::Position>> Theory<Value> for Stated<C, N> {
         Ok(found.map(|(index, option)| position.after(index, &write(index, option))))
     }
 
-    fn typed_outcome(&self, arguments: &[Value], _: &Budget) -> Known<Outcome> {
-        Ok(self.board_loses(arguments).map(|loses| Outcome::win_if(!loses)))
+    fn typed_outcome(&self, arguments: &[Value], budget: &Budget) -> Known<Outcome> {
+        let loses =
+            match self.sides(arguments).and_then(|(rows, cols)| self.classic.board_loses(&rows, &cols)) {
+                None => self.typed_grundy(arguments, budget)?.map(|value| value.is_zero()),
+                known => known,
+            };
+        Ok(loses.map(|loses| Outcome::win_if(!loses)))
     }
 
-    fn typed_grundy(&self, arguments: &[Value], _: &Budget) -> Known<Nat> {
-        Ok((self.has_values() && self.board_loses(arguments) == Some(true)).then_some(Nat::ZERO))
+    fn typed_grundy(&self, arguments: &[Value], budget: &Budget) -> Known<Nat> {
+        match self.sides(arguments).filter(|_| self.has_values()) {
+            Some((rows, cols)) if self.classic.board_loses(&rows, &cols) == Some(true) => Ok(Some(Nat::ZERO)),
+            Some((rows, cols)) => self.classic.board_grundy(&rows, &cols, budget),
+            None => Ok(None),
+        }
     }
 
     fn is_beyond_search(&self, arguments: &[Value]) -> bool {
@@ -118,7 +126,7 @@ impl<C: Classic, N: Notation<C::Position>> Theory<Value> for Stated<C, N> {
             |part| self.notation.read(part).is_some_and(|part| self.classic.is_beyond_search(&part));
         match begun {
             Ok(position) => position.parts().iter().any(|(part, _)| is_beyond(part)),
-            Err(stop) => matches!(stop, Stop::Limit(..)) && self.board_loses(arguments).is_some(),
+            Err(stop) => matches!(stop, Stop::Limit(..)) && self.sides(arguments).is_some(),
         }
     }
 

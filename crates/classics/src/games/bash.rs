@@ -80,3 +80,50 @@ impl Classic for Bash {
         Some(format!("the remainder modulo {} is {}", self.modulus, n % &self.modulus))
     }
 }
+
+/// The Bash game whose largest take is the second number of each position.
+pub(crate) struct BashWithLimit;
+
+impl BashWithLimit {
+    fn game(most: &Nat) -> Bash {
+        Bash { modulus: most + 1u8 }
+    }
+}
+
+impl Classic for BashWithLimit {
+    type Position = [Nat; 2];
+    const MISERE: Misere = Misere::LikeNim;
+
+    fn claim(&self, play: Play, [n, most]: &Terms) -> Claim {
+        let remainder = format!("{n} % ({most} + 1)");
+        let grounds = "a move can reach every smaller remainder and never the same one";
+        match play {
+            Play::Normal => theorem(
+                format!(
+                    "the Grundy value is {remainder}, so the player to move loses exactly when that is 0"
+                ),
+                grounds,
+            ),
+            Play::Misere => theorem(
+                format!(
+                    "a single heap loses exactly when {remainder} = 1; in a sum, {}",
+                    misere::rule("remainders", "remainder")
+                ),
+                format!("{grounds}; {}", misere::grounds(&format!("it can take {most}"))),
+            ),
+        }
+    }
+
+    fn options(&self, [n, most]: &[Nat; 2]) -> impl Iterator<Item = Sum<[Nat; 2]>> {
+        range(1u8, n.min(most) + 1u8).map(move |take| Sum::of([n - take, most.clone()]))
+    }
+
+    fn grundy(&self, [n, most]: &[Nat; 2], budget: &Budget) -> Known<Nat> {
+        Self::game(most).grundy(n, budget)
+    }
+
+    fn move_to(&self, [n, most]: &[Nat; 2], target: &Nat, budget: &Budget) -> Known<Sum<[Nat; 2]>> {
+        let option = Self::game(most).move_to(n, target, budget)?.filter(|_| !most.is_zero());
+        Ok(option.map(|option| option.map(|left| [left.clone(), most.clone()])))
+    }
+}

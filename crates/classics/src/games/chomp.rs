@@ -4,7 +4,7 @@ use grundy_core::{Budget, Claim, Game, Nat, Outcome, Sum};
 
 use crate::catalogue::Entry;
 use crate::classic::{Classic, Known, Misere, Play, Terms, range, theorem};
-use crate::notation::Picture;
+use crate::notation::Grid;
 use crate::picture;
 use crate::stated::stated;
 
@@ -15,7 +15,7 @@ pub(crate) const ENTRY: Entry = Entry {
     example: "4 4",
     measure: Some("the number of squares"),
     rules: include_str!("../../rules/chomp.py"),
-    theory: |rules| stated(Chomp::Misere, Picture, rules).filter(|_| rules.is_misere()),
+    theory: |rules| stated(Chomp::Misere, Grid::picture(), rules).filter(|_| rules.is_misere()),
     picture: picture::board,
 };
 
@@ -73,7 +73,7 @@ impl Classic for Chomp {
         Ok(winning_bite(rows))
     }
 
-    fn board_loses(&self, rows: &Nat, cols: &Nat, _: Play) -> Option<bool> {
+    fn board_loses(&self, rows: &Nat, cols: &Nat) -> Option<bool> {
         Some(if rows.is_zero() || cols.is_zero() {
             *self == Chomp::Forbidden
         } else {

@@ -2,9 +2,10 @@
 
 use grundy_core::{Budget, Claim, Nat, Stop, Sum};
 
+use super::octal::Octal;
 use crate::catalogue::Entry;
-use crate::classic::{Classic, Known, Play, Terms, is_odd, theorem};
-use crate::notation::{Cell, Picture};
+use crate::classic::{Classic, Known, Play, Terms, is_odd, lowered, theorem, xor};
+use crate::notation::{Cell, Grid};
 use crate::picture;
 use crate::stated::stated;
 
@@ -15,12 +16,31 @@ pub(crate) const ENTRY: Entry = Entry {
     example: "4 5",
     measure: Some("the number of free cells"),
     rules: include_str!("../../rules/cram.py"),
-    theory: |rules| stated(Cram, Picture, rules),
+    theory: |rules| stated(Cram::new()?, Grid::picture(), rules),
     picture: picture::board,
 };
 
 /// A position is the free cells, in ascending order.
-pub(crate) struct Cram;
+pub(crate) struct Cram {
+    /// The game on a strip that is one cell wide: Dawson's Kayles.
+    strip: Octal,
+}
+
+impl Cram {
+    pub(crate) fn new() -> Option<Cram> {
+        Some(Cram { strip: Octal::new(&[0u8, 0, 7].map(Nat::from))? })
+    }
+
+    /// The runs of free cells and their values, if all the cells lie in one row or one column.
+    fn runs<'a>(&self, free: &'a [Cell], budget: &Budget) -> Known<(Vec<&'a [Cell]>, Vec<Nat>)> {
+        if !free.iter().all(|cell| cell.0 == free[0].0) && !free.iter().all(|cell| cell.1 == free[0].1) {
+            return Ok(None);
+        }
+        let runs: Vec<&[Cell]> = free.chunk_by(|&a, &b| touch(a, b)).collect();
+        let values = runs.iter().map(|run| self.strip.grundy(&run.len().into(), budget));
+        Ok(values.collect::<Known<_>>()?.map(|values| (runs, values)))
+    }
+}
 
 type Domino = [Cell; 2];
 
@@ -30,7 +50,8 @@ impl Classic for Cram {
     fn claim(&self, _: Play, _: &Terms) -> Claim {
         theorem(
             "an even by even board loses, and an even by odd board wins by covering its two centre cells; any board \
-             loses that looks the same after a half turn and has no room for a domino across its centre",
+             loses that looks the same after a half turn and has no room for a domino across its centre; \
+             a strip one cell wide has the values of the octal game 0.07",
             "the second player answers each domino with its image under the half turn, which is always free",
         )
     }
@@ -38,6 +59,18 @@ impl Classic for Cram {
     fn options(&self, free: &Vec<Cell>) -> impl Iterator<Item = Sum<Vec<Cell>>> {
         let dominoes = free.iter().flat_map(|&(r, c)| [[(r, c), (r, c + 1)], [(r, c), (r + 1, c)]]);
         dominoes.filter(|&[_, other]| is_free(free, other)).map(|domino| Sum::of(cover(free, domino)))
+    }
+
+    fn grundy(&self, free: &Vec<Cell>, budget: &Budget) -> Known<Nat> {
+        Ok(self.runs(free, budget)?.map(|(_, values)| xor(&values)))
+    }
+
+    fn move_to(&self, free: &Vec<Cell>, target: &Nat, budget: &Budget) -> Known<Sum<Vec<Cell>>> {
+        let Some((runs, values)) = self.runs(free, budget)? else { return Ok(None) };
+        let Some((index, value)) = lowered(&values, &(xor(&values) ^ target)) else { return Ok(None) };
+        let option = self.strip.move_to(&runs[index].len().into(), &value, budget)?;
+        let left = option.and_then(|option| usize::try_from(&option.parts()[0].0).ok());
+        Ok(left.map(|left| Sum::of(cover(free, [runs[index][left], runs[index][left + 1]]))))
     }
 
     fn loses(&self, free: &Vec<Cell>, _: Play, budget: &Budget) -> Known<bool> {
@@ -51,11 +84,15 @@ impl Classic for Cram {
         move_to_mirror(free, budget)
     }
 
-    fn board_loses(&self, rows: &Nat, cols: &Nat, _: Play) -> Option<bool> {
+    fn board_loses(&self, rows: &Nat, cols: &Nat) -> Option<bool> {
         if rows * cols <= Nat::ONE {
             return Some(true);
         }
         (!is_odd(rows) || !is_odd(cols)).then(|| !is_odd(rows) && !is_odd(cols))
+    }
+
+    fn board_grundy(&self, rows: &Nat, cols: &Nat, budget: &Budget) -> Known<Nat> {
+        if rows.min(cols).is_one() { self.strip.grundy(rows.max(cols), budget) } else { Ok(None) }
     }
 
     fn is_beyond_search(&self, free: &Vec<Cell>) -> bool {

@@ -1,10 +1,10 @@
 //! The factor game.
 
 use grundy_core::int::ops::PowerOfTwo;
-use grundy_core::{Budget, Claim, Nat, Outcome, Sum};
+use grundy_core::{Budget, Claim, Nat, Outcome, Sum, primes};
 
 use crate::catalogue::Entry;
-use crate::classic::{Classic, Known, Play, Terms, is_odd, range, theorem};
+use crate::classic::{Classic, Known, Play, Terms, is_odd, theorem};
 use crate::notation::Heap;
 use crate::stated::stated;
 
@@ -35,11 +35,13 @@ impl Classic for FactorGame {
         )
     }
 
+    /// Numbers of more than 64 bits are not factored, so no user's game is found to agree there.
     fn options(&self, n: &Nat) -> impl Iterator<Item = Sum<Nat>> {
-        // A number that is not a divisor is no option, so this is slow only if `n` is large.
-        let divisors =
-            range(2u8, n + u8::from(self.may_write_zero)).filter(move |divisor| (n % divisor).is_zero());
-        divisors.map(move |divisor| Sum::of(n - divisor))
+        let divisors = u64::try_from(n).map(primes::divisors).unwrap_or_default().into_iter().skip(1);
+        divisors
+            .map(move |divisor| n - divisor)
+            .filter(|left| self.may_write_zero || !left.is_zero())
+            .map(Sum::of)
     }
 
     fn ending(&self, n: &Nat) -> Option<Outcome> {

@@ -1,6 +1,7 @@
 //! Green Hackenbush.
 
 use grundy_core::{Budget, Claim, Nat, Stop, Sum};
+use hashbrown::HashMap;
 
 use crate::catalogue::{Entry, parameter};
 use crate::classic::{Classic, Known, Play, Terms, theorem};
@@ -36,6 +37,18 @@ impl Classic for GreenHackenbush {
     fn options(&self, edges: &Vec<Edge>) -> impl Iterator<Item = Sum<Vec<Edge>>> {
         let budget = Budget::unlimited();
         (0..edges.len()).filter_map(move |index| Some(Sum::of(cut(edges, index, &budget).ok()?.0)))
+    }
+
+    /// Numbers the vertices in the order in which they occur.
+    fn essence(&self, mut parts: Vec<Vec<Edge>>) -> Vec<Vec<Edge>> {
+        for edges in &mut parts {
+            let mut numbers: HashMap<usize, usize> = HashMap::from([(0, 0)]);
+            for vertex in edges.as_flattened_mut() {
+                let next = numbers.len();
+                *vertex = *numbers.entry(*vertex).or_insert(next);
+            }
+        }
+        parts
     }
 
     fn grundy(&self, edges: &Vec<Edge>, budget: &Budget) -> Known<Nat> {

@@ -8,10 +8,10 @@ mod piles;
 use grundy_core::{Claim, Int, Nat, Sum};
 use grundy_rules::Value;
 
-pub(crate) use self::boards::{Cell, Picture};
+pub(crate) use self::boards::{Cell, Cells, Grid, Layout, Rows};
 pub(crate) use self::edges::{Edge, Edges};
-pub(crate) use self::numbers::{Heap, Pair, Parts};
-pub(crate) use self::piles::Piles;
+pub(crate) use self::numbers::{Axis, Gap, Heap, Pair, Parts};
+pub(crate) use self::piles::{Faces, Order, Piles};
 use crate::classic::Terms;
 
 /// How a rules file writes positions of type `P`.
@@ -75,4 +75,23 @@ pub(crate) fn naturals(value: &Value) -> Option<Vec<Nat>> {
 
 pub(crate) fn number(n: &Nat) -> Value {
     i64::try_from(n).map_or_else(|_| Int::from(n.clone()).into(), Value::Int)
+}
+
+/// Whether each item of a string or a tuple is `yes`, if every one is either that or `no`.
+fn marks(row: &Value, is_text: bool, yes: &Value, no: &Value) -> Option<Vec<bool>> {
+    let read = |mark: &Value| (mark == yes || mark == no).then(|| mark == yes);
+    match row {
+        Value::Str(text) if is_text => text.chars().map(|mark| read(&mark.into())).collect(),
+        Value::Tuple(items) if !is_text => items.iter().map(read).collect(),
+        _ => None,
+    }
+}
+
+/// The items as a tuple, or joined as a string.
+fn sequence<'a>(items: impl Iterator<Item = &'a Value>, is_text: bool) -> Value {
+    if is_text {
+        items.filter_map(Value::as_str).collect::<String>().as_str().into()
+    } else {
+        Value::tuple(items.cloned())
+    }
 }

@@ -3,41 +3,50 @@
 use grundy_core::{Claim, Int, Nat, Sum};
 use grundy_rules::Value;
 
-use super::Notation;
+use super::{Notation, Order, natural, naturals, number};
 use crate::classic::Terms;
 
 /// How an argument stands for the size of a heap.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Axis {
     pub(crate) name: String,
     /// The argument at which the heap is empty.
-    pub(crate) origin: Int,
+    pub(crate) origin: Nat,
     /// Whether the argument rises towards the origin as the heap shrinks.
     pub(crate) counts_up: bool,
+    /// How much of the heap each step of the argument stands for.
+    pub(crate) unit: Nat,
 }
 
 impl Axis {
     pub(crate) fn plain(name: &str) -> Axis {
-        Axis { name: name.to_owned(), origin: Int::ZERO, counts_up: false }
+        Axis { name: name.to_owned(), origin: Nat::ZERO, counts_up: false, unit: Nat::ONE }
     }
 
+    pub(crate) fn is_plain(&self) -> bool {
+        self.origin.is_zero() && !self.counts_up && self.unit.is_one()
+    }
+
+    /// A negative argument has no size, because nothing is proved about one.
     fn size(&self, argument: &Value) -> Option<Nat> {
-        let beyond = argument.as_int()? - &self.origin;
-        (if self.counts_up { -beyond } else { beyond }).try_into().ok()
+        let argument = natural(argument)?;
+        let (low, high) = if self.counts_up { (&argument, &self.origin) } else { (&self.origin, &argument) };
+        (low <= high).then(|| (high - low) * &self.unit)
     }
 
     pub(crate) fn argument(&self, size: &Nat) -> Value {
-        (if self.counts_up { &self.origin - size } else { &self.origin + size }).into()
+        let (origin, steps) = (Int::from(self.origin.clone()), size / &self.unit);
+        (if self.counts_up { origin - steps } else { origin + steps }).into()
     }
 
     fn term(&self) -> String {
-        let Axis { name, origin, counts_up } = self;
-        match origin {
-            _ if *counts_up => format!("({origin} - {name})"),
-            _ if origin.is_zero() => name.clone(),
-            _ if *origin < Int::ZERO => format!("({name} + {})", -origin),
-            _ => format!("({name} - {origin})"),
-        }
+        let Axis { name, origin, unit, .. } = self;
+        let steps = match self.counts_up {
+            true => format!("({origin} - {name})"),
+            false if origin.is_zero() => name.clone(),
+            false => format!("({name} - {origin})"),
+        };
+        if unit.is_one() { steps } else { format!("{unit} * {steps}") }
     }
 }
 
@@ -55,6 +64,8 @@ pub(crate) enum Parts {
     AtLeastOne,
     /// As two heaps, the first of them empty.
     AlwaysTwo,
+    /// Without empty heaps.
+    NoEmpty,
 }
 
 impl Heap {
@@ -77,6 +88,7 @@ impl Notation<Nat> for Heap {
             (Parts::AlwaysTwo, Some(heap)) => {
                 Sum::from([&Nat::ZERO, heap].map(|heap| self.axis.argument(heap)))
             }
+            (Parts::NoEmpty, Some(heap)) if heap.is_zero() => Sum::new(),
             _ => option.map(|heap| self.axis.argument(heap)),
         }
     }
@@ -86,10 +98,51 @@ impl Notation<Nat> for Heap {
     }
 
     fn restate(&self, claim: Claim) -> Claim {
-        if self.axis.origin.is_zero() && !self.axis.counts_up {
+        if self.axis.is_plain() {
             return claim;
         }
         // The least preperiod of a shifted game depends on what the rules do outside the classic.
+        Claim { period: None, outcome_period: None, ..claim }
+    }
+}
+
+/// One heap, written as a total and the target to which it counts up.
+#[derive(Clone, Debug)]
+pub(crate) struct Gap {
+    /// The names of the two arguments.
+    pub(crate) names: [String; 2],
+    /// Which of them is the total.
+    pub(crate) total: usize,
+}
+
+impl Gap {
+    pub(crate) fn position(&self, total: &Nat, target: &Nat) -> Value {
+        Value::tuple(if self.total == 0 { [total, target] } else { [target, total] }.map(number))
+    }
+
+    fn total_and_target(&self, value: &Value) -> Option<[Nat; 2]> {
+        let mut pair: [Nat; 2] = naturals(value)?.try_into().ok()?;
+        pair.swap(0, self.total);
+        Some(pair)
+    }
+}
+
+impl Notation<Nat> for Gap {
+    fn read(&self, value: &Value) -> Option<Nat> {
+        let [total, target] = self.total_and_target(value)?;
+        (total <= target).then(|| target - total)
+    }
+
+    fn write(&self, before: &Value, after: &Nat) -> Value {
+        let [_, target] = self.total_and_target(before).expect("the position before a move has been read");
+        self.position(&(&target - after), &target)
+    }
+
+    fn terms(&self) -> Terms {
+        [format!("({} - {})", self.names[1 - self.total], self.names[self.total]), String::new()]
+    }
+
+    fn restate(&self, claim: Claim) -> Claim {
         Claim { period: None, outcome_period: None, ..claim }
     }
 }
@@ -101,11 +154,25 @@ pub(crate) struct Pair {
     pub(crate) axes: [Axis; 2],
     /// Whether the rules write the second before the first.
     pub(crate) is_swapped: bool,
+    pub(crate) order: Order,
+    /// Whether only pairs that are in that order are covered.
+    pub(crate) is_strict: bool,
 }
 
 impl Pair {
     pub(crate) fn named(first: &str, second: &str) -> Pair {
-        Pair { axes: [first, second].map(Axis::plain), is_swapped: false }
+        Pair {
+            axes: [first, second].map(Axis::plain),
+            is_swapped: false,
+            order: Order::InPlace,
+            is_strict: false,
+        }
+    }
+
+    /// The arguments for two sizes, left in their order.
+    pub(crate) fn position(&self, sizes: &[Nat]) -> Value {
+        let places = if self.is_swapped { [1, 0] } else { [0, 1] };
+        Value::tuple(places.map(|index| self.axes[index].argument(&sizes[index])))
     }
 }
 
@@ -114,12 +181,12 @@ impl Notation<[Nat; 2]> for Pair {
         let Value::Tuple(items) = value else { return None };
         let [first, second] = &items[..] else { return None };
         let (first, second) = if self.is_swapped { (second, first) } else { (first, second) };
-        Some([self.axes[0].size(first)?, self.axes[1].size(second)?])
+        let sizes = [self.axes[0].size(first)?, self.axes[1].size(second)?];
+        (!self.is_strict || self.order.holds(&sizes)).then_some(sizes)
     }
 
-    fn write(&self, _: &Value, after: &[Nat; 2]) -> Value {
-        let order = if self.is_swapped { [1, 0] } else { [0, 1] };
-        Value::tuple(order.map(|index| self.axes[index].argument(&after[index])))
+    fn write(&self, before: &Value, after: &[Nat; 2]) -> Value {
+        self.position(&self.order.arrange(after, || self.read(before).map(Vec::from)))
     }
 
     fn terms(&self) -> Terms {

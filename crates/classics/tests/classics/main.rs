@@ -3,4 +3,5 @@
 mod catalogue;
 mod harness;
 mod large;
+mod recognition;
 mod theorems;

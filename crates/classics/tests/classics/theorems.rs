@@ -191,9 +191,9 @@ fn green_hackenbush() {
 fn cram_boards_and_pictures() {
     let (rules, theory) = builtin("cram", "");
     let theory = theory.unwrap();
-    // Only the five odd by odd boards other than 1 x 1 may be left open.
-    let boards = check(&rules, &*theory, &pairs(4, 6));
-    assert!(boards.decided >= 24 - 5 && boards.without_move == 0);
+    // Only 3 x 3 and 3 x 5 are left open.
+    assert_eq!(check(&rules, &*theory, &pairs(4, 6)), Coverage { decided: 22, without_move: 0 });
+    assert_complete("cram", "", &["1 17", "16 1", ".....#.......#..", "1 6 + 7 1"].map(String::from));
     let mut rng = Rng::with_seed(8);
     let mut picture = || {
         let (rows, cols) = (rng.usize(1..5), rng.usize(2..6));
