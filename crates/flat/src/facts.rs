@@ -174,6 +174,11 @@ impl Facts {
         };
         match term {
             _ if term.is_boolean() => vec![own(), below(&1.into())],
+            Expression::Unary(Unary::BitLength | Unary::BitCount | Unary::Isqrt, operand)
+                if is_at_least(operand, 1) =>
+            {
+                vec![own().offset(-1)]
+            }
             Expression::Unary(Unary::Abs | Unary::BitLength | Unary::BitCount | Unary::Isqrt, _)
             | Expression::Binary(Binary::Gcd, ..)
             | Expression::Length(_) => vec![own()],

@@ -6,6 +6,7 @@ use grundy_core::{Budget, Game, Int, Player, Span, Stop};
 use grundy_rules::{Rules, Value};
 
 use crate::Unsupported;
+use crate::parameters::free_parameters;
 use crate::program::{HelperId, Routine};
 use crate::specialise::{Helper, Layout, Role, Specialised, specialise};
 
@@ -16,6 +17,8 @@ pub struct FlatGame {
     pub arity: usize,
     pub(crate) rules: Rules,
     layout: Layout,
+    /// The globals that are extra inputs of every routine.
+    parameters: Vec<u32>,
     /// The one function `moves`, or Left's and then Right's.
     pub(crate) moves: Vec<Specialised>,
     pub(crate) outcome: Option<Specialised>,
@@ -32,11 +35,8 @@ impl FlatGame {
                 Span::default(),
             ));
         }
-        FlatGame::with_layout(
-            rules,
-            if signature.takes_one() { Layout::Single } else { Layout::Spread(arity) },
-            budget,
-        )
+        let layout = if signature.takes_one() { Layout::Single } else { Layout::Spread(arity) };
+        FlatGame::with_layout(rules, layout, Vec::new(), budget)
     }
 
     /// Specialises the rules to calls of `moves` whose one argument is a tuple of `arity` integers.
@@ -44,13 +44,31 @@ impl FlatGame {
         if !rules.signature(false).takes_one() {
             return Err(Unsupported::new("a position is not one argument", Span::default()));
         }
-        FlatGame::with_layout(rules, Layout::Packed(arity), budget)
+        FlatGame::with_layout(rules, Layout::Packed(arity), Vec::new(), budget)
     }
 
-    fn with_layout(rules: &Rules, layout: Layout, budget: &Budget) -> Result<FlatGame, Unsupported> {
-        let (arity, helpers) = (layout.arity(), RefCell::default());
-        let mut game =
-            FlatGame { arity, rules: rules.clone(), layout, moves: Vec::new(), outcome: None, helpers };
+    /// The game whose positions end with the values of the parameters `names`, which no move changes.
+    /// Its routines are only for reading: the interpreter knows nothing of those values.
+    pub(crate) fn with_parameters(&self, names: &[&str], budget: &Budget) -> Result<FlatGame, Unsupported> {
+        FlatGame::with_layout(&self.rules, self.layout, free_parameters(&self.rules, names)?, budget)
+    }
+
+    fn with_layout(
+        rules: &Rules,
+        layout: Layout,
+        parameters: Vec<u32>,
+        budget: &Budget,
+    ) -> Result<FlatGame, Unsupported> {
+        let (arity, helpers) = (layout.arity() + parameters.len(), RefCell::default());
+        let mut game = FlatGame {
+            arity,
+            rules: rules.clone(),
+            layout,
+            parameters,
+            moves: Vec::new(),
+            outcome: None,
+            helpers,
+        };
         let names: &[_] = if rules.is_partizan() { &["left_moves", "right_moves"] } else { &["moves"] };
         game.moves =
             names.iter().map(|name| game.specialise(name, Role::Moves, budget)).collect::<Result<_, _>>()?;
@@ -68,7 +86,15 @@ impl FlatGame {
     ) -> Result<Specialised, Unsupported> {
         let missing = || Unsupported::new(format!("the rules have no `{name}`"), Span::default());
         let function = self.rules.function(name).ok_or_else(missing)?;
-        specialise(&self.rules, &function, role, self.layout, &mut self.helpers.borrow_mut(), budget)
+        specialise(
+            &self.rules,
+            &function,
+            role,
+            self.layout,
+            &self.parameters,
+            &mut self.helpers.borrow_mut(),
+            budget,
+        )
     }
 
     /// The routine that yields `player`'s moves. In an impartial game the player does not matter.

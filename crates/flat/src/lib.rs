@@ -9,6 +9,7 @@ mod display;
 mod facts;
 mod game;
 mod linear;
+mod parameters;
 pub mod program;
 mod relation;
 mod run;

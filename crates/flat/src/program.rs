@@ -17,6 +17,9 @@ pub struct Routine {
     pub lists: u32,
     /// The constant data that [`Expression::Entry`] and [`Expression::Find`] read.
     pub tables: Vec<Table>,
+    /// Whether moves that Python would first collect are yielded as they are found. They may then come in
+    /// another order or more often than the interpreter's, and they count only if the routine does not fail.
+    pub runs_ahead: bool,
     pub body: Vec<Statement>,
 }
 

@@ -161,8 +161,7 @@ impl Writer {
             let (letter, rest) = piece.split_at(1);
             self.names.truncate(scope);
             if is_bound
-                && !text.ends_with(&format!("{own} in "))
-                && !text.ends_with(&format!("{own} in range("))
+                && !["in ", "in range(", "= "].iter().any(|after| text.ends_with(&format!("{own} {after}")))
             {
                 self.names.extend([own.clone(), own.clone()]);
             }
@@ -202,9 +201,10 @@ impl Writer {
             "M" => match self.rng.u8(..12) {
                 0 => self.expand("Sum($P, $P)", depth),
                 1 if self.exotic > 0 => self.expand("Sum($P, times=abs($S))", depth),
-                2 if self.exotic > 0 => self.expand("Sum($P, *[$P for $X in $I$.])", depth),
+                2 if self.exotic > 0 => self.expand("Sum($P, *$G)", depth),
                 _ => self.piece("P", depth),
             },
+            "G" => self.expand("[$P for $X in $I$.]", depth),
             "Y" => self.expand(if self.collects { "out.append($M)" } else { "yield $M" }, depth),
             "A" => self.expand(
                 if self.collects { "out += [$M for $X in $I$.]" } else { "yield from ($M for $X in $I$.)" },

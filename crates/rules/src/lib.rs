@@ -37,6 +37,7 @@ pub mod value;
 mod vm;
 
 pub use limits::MAX_SOURCE_BYTES;
+pub use mentions::Mention;
 pub use position::{read_integer, read_word};
 pub use program::Program;
 pub use rules::{Rules, Setup};

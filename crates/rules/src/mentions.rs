@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use grundy_core::{Budget, Int};
 
 use crate::tree::{
-    Arguments, Expression, ExpressionKind, Literal, Module, Statement, StatementKind, Subscript, Target,
-    Variable,
+    Arguments, Expression, ExpressionKind, FunctionId, Literal, Module, Statement, StatementKind, Subscript,
+    Target, Variable,
 };
 use crate::{Rules, Value};
 
@@ -74,18 +74,36 @@ impl Module {
 
     /// Every expression, the nested ones too.
     fn expressions(&self) -> impl Iterator<Item = &Expression> {
-        let mut pending: Vec<Node<'_>> =
-            self.functions.iter().flat_map(|function| statements(&function.body)).collect();
-        std::iter::from_fn(move || {
-            loop {
-                let node = pending.pop()?;
-                node.add_children(&mut pending);
-                if let Node::Expression(expression) = node {
-                    return Some(expression);
-                }
-            }
-        })
+        descendants(self.functions.iter().flat_map(|function| statements(&function.body)).collect())
+            .filter_map(|node| if let Node::Expression(expression) = node { Some(expression) } else { None })
     }
+}
+
+/// Something that code refers to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mention {
+    /// It reads or assigns the variable.
+    Variable(Variable),
+    /// It makes a closure of the function, or runs it as a comprehension.
+    Function(FunctionId),
+}
+
+impl Statement {
+    /// Every mention in it, however deeply nested, but not those inside the functions that it mentions.
+    pub fn mentions(&self) -> impl Iterator<Item = Mention> {
+        descendants(vec![Node::Statement(self)]).filter_map(Node::mention)
+    }
+}
+
+impl Expression {
+    /// As [`Statement::mentions`].
+    pub fn mentions(&self) -> impl Iterator<Item = Mention> {
+        descendants(vec![Node::Expression(self)]).filter_map(Node::mention)
+    }
+}
+
+fn descendants(mut pending: Vec<Node<'_>>) -> impl Iterator<Item = Node<'_>> {
+    std::iter::from_fn(move || pending.pop().inspect(|node| node.add_children(&mut pending)))
 }
 
 #[derive(Clone, Copy)]
@@ -102,6 +120,21 @@ fn statements(body: &[Statement]) -> impl Iterator<Item = Node<'_>> {
 }
 
 impl<'a> Node<'a> {
+    fn mention(self) -> Option<Mention> {
+        use ExpressionKind as Kind;
+        match self {
+            Node::Target(Target::Variable(variable)) => Some(Mention::Variable(*variable)),
+            Node::Expression(expression) => match expression.kind {
+                Kind::Variable(variable) | Kind::Named(variable, _) => Some(Mention::Variable(variable)),
+                Kind::Closure { function, .. } | Kind::Comprehension { function, .. } => {
+                    Some(Mention::Function(function))
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     fn add_children(self, nodes: &mut Vec<Node<'a>>) {
         let of = Node::Expression;
         match self {

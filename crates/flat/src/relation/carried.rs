@@ -112,7 +112,7 @@ impl Reader<'_> {
         if is_fixed(&(&step - &round * &slope)) {
             let first_step = step.substitute(&[(rounds.var, first)]);
             let slope = if rounds.is_rising() { slope } else { -slope };
-            return Some(initial + &index * first_step + &index * (&index - 1) / 2 * slope);
+            return Some(initial + &index * (first_step - &slope) + &index * (&index + 1) / 2 * slope);
         }
         if let Some(divisor) = carried.divisor().filter(|&divisor| divisor > 0) {
             return Some(initial / Term::binary(Binary::Power, divisor, index));

@@ -1,5 +1,6 @@
 //! Symbolic execution of statements.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use grundy_core::{Budget, Span};
@@ -14,6 +15,9 @@ const MOST_EVENTS: usize = 20_000;
 
 /// The most nodes in a formula, when it is written out, and the most levels.
 const LARGEST: (usize, usize) = (50_000, 150);
+
+/// How often the decision procedure is asked to help simplify one routine.
+const MOST_QUESTIONS: u32 = 128;
 
 pub(super) type Read<T> = Result<T, Unsupported>;
 
@@ -32,6 +36,8 @@ pub(super) struct Reader<'a> {
     /// Variables that stand for values that cannot be written as terms, and why they cannot.
     pub unknowns: HashMap<Var, Unsupported>,
     pub series: HashMap<List, Filled>,
+    /// How many more questions may be put to the decision procedure.
+    pub questions: Cell<u32>,
 }
 
 /// A list of divisors or of prime factors.
@@ -59,6 +65,7 @@ pub(super) fn read(routine: &Routine, budget: &Budget) -> Read<Summary> {
         witnesses: Vec::new(),
         unknowns: HashMap::new(),
         series: HashMap::new(),
+        questions: Cell::new(MOST_QUESTIONS),
     };
     let mut values: Values = inputs.into_iter().map(Some).collect();
     values.resize(routine.variables as usize, None);
@@ -166,6 +173,7 @@ impl Reader<'_> {
                 let events = vec![event(Happening::Move(parts.collect::<Read<_>>()?), *span)];
                 return Ok(Summary { events, ..Summary::leaving(Exit::Next, values) });
             }
+            Fail { .. } if self.rules_out(true.into()) => return Ok(Summary::default()),
             Fail { why, span } => {
                 let happening = if *why == Failure::Illegal { Happening::Illegal } else { Happening::Error };
                 return Ok(Summary { events: vec![event(happening, *span)], exits: Vec::new() });

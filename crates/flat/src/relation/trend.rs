@@ -6,8 +6,8 @@ use grundy_logic::{Binary, Formula, FormulaKind, Solver, Term, TermKind, Unary, 
 use super::read::Reader;
 use super::rounds::Rounds;
 
-/// The steps that the decision procedure may take over the sign of one term.
-const STEPS_PER_SIGN: u64 = 20_000;
+/// The steps that the decision procedure may take over one question.
+const STEPS_PER_QUESTION: u64 = 20_000;
 
 /// The largest term or formula that is looked into.
 const LARGEST: usize = 200;
@@ -166,18 +166,17 @@ impl Reader<'_> {
 
     fn is_at_least(&self, term: &Term, least: i32) -> bool {
         let falls_short = term.less_than(least);
-        if let Some(falls_short) = falls_short.as_constant() {
-            return !falls_short;
-        }
-        let known = self
-            .context
-            .iter()
-            .flat_map(Formula::conjuncts)
-            .filter(|fact| fact.size() <= LARGEST && is_linear(fact));
-        let exception = Formula::all(known.cloned()) & falls_short;
-        Solver::new(&self.budget.with_steps(STEPS_PER_SIGN))
-            .is_satisfiable(&exception)
-            .is_ok_and(|exists| !exists)
+        falls_short.as_constant().map_or_else(|| self.rules_out(falls_short), |falls_short| !falls_short)
+    }
+
+    /// Whether the linear part of the context is soon shown to contradict `claim`.
+    pub fn rules_out(&self, claim: Formula) -> bool {
+        let Some(questions) = self.questions.get().checked_sub(1) else { return false };
+        self.questions.set(questions);
+        let known = self.context.iter().flat_map(Formula::conjuncts);
+        let known = Formula::all(known.filter(|fact| fact.size() <= LARGEST && is_linear(fact)).cloned());
+        let budget = self.budget.with_steps(STEPS_PER_QUESTION);
+        Solver::new(&budget).is_satisfiable(&(known & claim)).is_ok_and(|is_possible| !is_possible)
     }
 }
 

@@ -27,6 +27,7 @@ impl<'a> Specialiser<'a> {
             if iterable.kind() == Some(Kind::Set) {
                 return Ok(iterable.clone());
             }
+            this.runs_ahead = true;
             let contents = this.gather(&Val::node(Tag::Lazy(Producer::Hashed), [iterable.unordered()]))?;
             let Some(items) = contents.as_row() else {
                 return Ok(Val::node(Tag::Loose(Kind::Set), [contents]));

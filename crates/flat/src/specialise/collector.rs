@@ -1,10 +1,11 @@
 //! Functions that build their result and do nothing else with it: `result = []`, additions to it, and
 //! `return result`. Such a function is a generator in disguise, and is run as one, with no list.
 
+use grundy_rules::Mention;
 use grundy_rules::builtin::Builtin;
 use grundy_rules::tree::{
     BinaryOperator, Collection, Expression, ExpressionKind, Function, FunctionId, Item, Statement,
-    StatementKind, Subscript, Target, Variable,
+    StatementKind, Target, Variable,
 };
 
 use super::call::{Activation, Arguments, Frame, Output};
@@ -77,14 +78,16 @@ impl<'a> Collector<'a> {
         if function.is_generator || local.is_captured || (index as usize) < function.parameters.len() {
             return None;
         }
-        let start = function.body.iter().position(|statement| mentioned_in(statement, variable))?;
+        let start = function.body.iter().position(|statement| uses(statement.mentions(), variable) > 0)?;
         let StatementKind::Assign { targets, value: initial } = &function.body[start].kind else {
             return None;
         };
         let is_sole_target = matches!(targets[..], [Target::Variable(target)] if target == variable);
         let collector = Collector { variable, kind: fresh_kind(initial)?, start, initial, wrapper };
-        (is_sole_target && !mentions(initial, variable) && collector.only_adds(&function.body[start + 1..]))
-            .then_some(collector)
+        (is_sole_target
+            && uses(initial.mentions(), variable) == 0
+            && collector.only_adds(&function.body[start + 1..]))
+        .then_some(collector)
     }
 
     /// What `statement` adds to the result, if that is what it does.
@@ -120,12 +123,14 @@ impl<'a> Collector<'a> {
     }
 
     fn only_adds(&self, body: &'a [Statement]) -> bool {
-        body.iter().all(|statement| match (self.addition(statement), &statement.kind) {
-            (Some(Addition::One(value) | Addition::Many(value)), _) => !mentions(value, self.variable),
-            (None, StatementKind::Return(_)) => returned(statement) == Some((self.variable, self.wrapper)),
-            (None, _) => {
-                !heading_mentions(statement, self.variable)
-                    && bodies(statement).iter().all(|body| self.only_adds(body))
+        let uses = |statement: &Statement| uses(statement.mentions(), self.variable);
+        body.iter().all(|statement| match statement.kind {
+            _ if self.addition(statement).is_some() => uses(statement) == 1,
+            StatementKind::Return(_) => returned(statement) == Some((self.variable, self.wrapper)),
+            _ => {
+                let bodies = bodies(statement);
+                uses(statement) == bodies.into_iter().flatten().map(uses).sum()
+                    && bodies.iter().all(|body| self.only_adds(body))
             }
         })
     }
@@ -186,72 +191,7 @@ fn bodies(statement: &Statement) -> [&[Statement]; 2] {
     }
 }
 
-fn mentioned_in(statement: &Statement, variable: Variable) -> bool {
-    heading_mentions(statement, variable)
-        || bodies(statement).into_iter().flatten().any(|inner| mentioned_in(inner, variable))
-}
-
-fn heading_mentions(statement: &Statement, variable: Variable) -> bool {
-    let reads = |expression| mentions(expression, variable);
-    match &statement.kind {
-        StatementKind::Evaluate(value)
-        | StatementKind::Yield(value)
-        | StatementKind::YieldFrom(value)
-        | StatementKind::If { condition: value, .. }
-        | StatementKind::While { condition: value, .. } => reads(value),
-        StatementKind::Assign { targets, value } => {
-            reads(value) || targets.iter().any(|target| target_mentions(target, variable))
-        }
-        StatementKind::Augment { target, value, .. } | StatementKind::For { target, iterable: value, .. } => {
-            reads(value) || target_mentions(target, variable)
-        }
-        StatementKind::Delete { container, subscript } => reads(container) || bounds(subscript).any(reads),
-        StatementKind::Return(value) => value.iter().any(reads),
-        StatementKind::Assert { condition, message, .. } => reads(condition) || message.iter().any(reads),
-        StatementKind::Break | StatementKind::Continue => false,
-    }
-}
-
-fn target_mentions(target: &Target, variable: Variable) -> bool {
-    match target {
-        Target::Variable(own) => *own == variable,
-        Target::Item { container, subscript } => {
-            mentions(container, variable) || bounds(subscript).any(|bound| mentions(bound, variable))
-        }
-        Target::Unpack { targets, .. } => targets.iter().any(|target| target_mentions(target, variable)),
-    }
-}
-
-fn bounds(subscript: &Subscript) -> impl Iterator<Item = &Expression> {
-    let bounds = match subscript {
-        Subscript::Index(index) => [Some(index), None, None],
-        Subscript::Slice { start, stop, step } => [start, stop, step].map(Option::as_ref),
-    };
-    bounds.into_iter().flatten()
-}
-
-/// Whether `expression` names `variable`, which no inner function captures.
-fn mentions(expression: &Expression, variable: Variable) -> bool {
-    use ExpressionKind::*;
-    let reads = |expression: &Expression| mentions(expression, variable);
-    match &expression.kind {
-        Literal(_) | Builtin(_) => false,
-        Variable(own) => *own == variable,
-        Named(own, value) => *own == variable || reads(value),
-        Unary(_, value) | Method { receiver: value, .. } | Comprehension { iterable: value, .. } => {
-            reads(value)
-        }
-        Binary(_, left, right) | And(left, right) | Or(left, right) => reads(left) || reads(right),
-        Compare(first, rest) => reads(first) || rest.iter().any(|(_, value)| reads(value)),
-        Conditional { condition, then, otherwise } => reads(condition) || reads(then) || reads(otherwise),
-        Tuple(items) | List(items) | Set(items) => items.iter().any(|item| reads(&item.value)),
-        Dict(entries) => entries.iter().any(|(key, value)| key.iter().any(reads) || reads(value)),
-        Subscript(container, subscript) => reads(container) || bounds(subscript).any(reads),
-        Call { callee, arguments } | MethodCall { receiver: callee, arguments, .. } => {
-            reads(callee)
-                || arguments.positional.iter().any(|item| reads(&item.value))
-                || arguments.keywords.iter().any(|(_, value)| reads(value))
-        }
-        Closure { defaults: values, .. } | Format(values) => values.iter().any(reads),
-    }
+/// How many of `mentions` are of `variable`.
+fn uses(mentions: impl Iterator<Item = Mention>, variable: Variable) -> usize {
+    mentions.filter(|mention| *mention == Mention::Variable(variable)).count()
 }

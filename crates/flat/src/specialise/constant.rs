@@ -62,6 +62,9 @@ impl Specialiser<'_> {
 
     /// The result of a call, if its arguments are constants and the interpreter finds it quickly.
     pub(super) fn fold(&mut self, function: &Value, arguments: &Arguments<'_>) -> Flow<Option<Val>> {
+        if function.as_closure().is_some() && !self.parameters.is_empty() {
+            return Ok(None);
+        }
         let rules = self.rules;
         self.fold_with(arguments, &|positional, keywords, budget| {
             rules.call_with_keywords(function, positional, keywords, budget)
@@ -69,6 +72,12 @@ impl Specialiser<'_> {
     }
 
     pub(super) fn fold_with(&mut self, arguments: &Arguments<'_>, call: FoldedCall<'_>) -> Flow<Option<Val>> {
+        // The interpreter would run a function of the rules with the parameters' present values.
+        let lower = |value: &Val| {
+            let is_safe =
+                self.parameters.is_empty() || !value.contains(&mut |part| matches!(part, Val::Foreign(_)));
+            lower(value).filter(|_| is_safe)
+        };
         let positional: Option<Vec<_>> = arguments.positional.iter().map(lower).collect();
         let keywords: Option<Vec<_>> =
             arguments.keywords.iter().map(|(name, value)| Some((*name, lower(value)?))).collect();

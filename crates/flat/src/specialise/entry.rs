@@ -86,11 +86,13 @@ impl Demand {
     }
 }
 
+/// The globals in `parameters` become inputs, after the arguments.
 pub(crate) fn specialise(
     rules: &Rules,
     function: &Value,
     role: Role,
     layout: Layout,
+    parameters: &[u32],
     helpers: &mut Vec<Helper>,
     budget: &Budget,
 ) -> Result<Specialised, Unsupported> {
@@ -101,11 +103,14 @@ pub(crate) fn specialise(
     let too_large = Unsupported::new("these rules make too much code when they are written out", span);
     let inputs =
         u32::try_from(inputs).ok().filter(|&inputs| inputs <= 1024).ok_or_else(|| too_large.clone())?;
+    let all_inputs = inputs + parameters.len() as u32;
+    let extra_inputs = (inputs..all_inputs).map(Variable);
     for unroll in UNROLL_LIMITS {
         let mut specialiser = Specialiser {
             rules,
             budget,
             layout,
+            parameters: extra_inputs.clone().collect(),
             unroll: unroll.max(inputs as usize),
             fuel: FUEL,
             depth: 0,
@@ -115,22 +120,23 @@ pub(crate) fn specialise(
             joins: Vec::new(),
             loops: 0,
             calls: Vec::new(),
-            now: Era { variables: inputs, cells: 0 },
+            now: Era { variables: all_inputs, cells: 0 },
             labels: 0,
             lists: 0,
             tables: Vec::new(),
             helpers,
-            globals: HashMap::new(),
+            globals: parameters.iter().copied().zip(extra_inputs.clone().map(Val::int)).collect(),
             patches: HashMap::new(),
             gaps: Vec::new(),
             lent: HashSet::new(),
             list_cells: HashSet::new(),
+            runs_ahead: false,
         };
         match survivor(specialiser.enter(function, role, inputs)) {
             Err(Halt::Refused(unsupported)) => return Err(unsupported),
             Err(_) => {}
             Ok(_) => {
-                let specialised = specialiser.into_routine(inputs)?;
+                let specialised = specialiser.into_routine(all_inputs)?;
                 let mut size = 0;
                 specialised.routine.visit(&mut |_| size += 1);
                 if size <= LARGEST_ROUTINE {
@@ -171,8 +177,14 @@ impl<'a> Specialiser<'a> {
                 }
             }
         });
-        let mut routine =
-            Routine { inputs, variables: self.now.variables, lists: self.lists, tables: self.tables, body };
+        let mut routine = Routine {
+            inputs,
+            variables: self.now.variables,
+            lists: self.lists,
+            tables: self.tables,
+            runs_ahead: self.runs_ahead,
+            body,
+        };
         tidy(&mut routine, self.budget).map_err(|stop| Unsupported::stopped(&stop, self.span))?;
 
         let mut gaps = Vec::new();
@@ -249,7 +261,8 @@ impl<'a> Specialiser<'a> {
             };
             this.split(&items, &|this, items| {
                 if *items != Val::None || !demand.is_optional {
-                    this.iterate(&items.unordered(), &|this, item| this.yield_move(&item, demand))?;
+                    this.runs_ahead |= *items != items.unordered();
+ this.iterate(&items.unordered(), &|this, item| this.yield_move(&item, demand))?;
                 }
                 Ok(Val::None)
             })
@@ -263,6 +276,7 @@ impl<'a> Specialiser<'a> {
         }
         if demand.is_held {
             self.lend(option);
+            self.runs_ahead = true;
         }
         let span = self.span;
         self.split(option, &|this, option| {
@@ -330,6 +344,8 @@ impl<'a> Specialiser<'a> {
             Val::Number(..) | Val::Union(_) => self.number(number),
             _ => self.give_up(MISFIT),
         });
-        Ok(Part { position: position.collect::<Flow<_>>()?, copies: (copies != 1.into()).then_some(copies) })
+        let mut position: Vec<_> = position.collect::<Flow<_>>()?;
+        position.extend(self.parameters.iter().copied().map(Expression::from));
+        Ok(Part { position, copies: (copies != 1.into()).then_some(copies) })
     }
 }

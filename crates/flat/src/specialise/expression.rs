@@ -53,6 +53,17 @@ impl<'a> Specialiser<'a> {
                 let goes_on = if matches!(kind, ExpressionKind::And(..)) { holds } else { !holds };
                 let settled = match &left {
                     Val::Number(_, Type::Bool) => Val::bool(truth(matches!(kind, ExpressionKind::Or(..)))),
+                    Val::Union(union) if matches!(kind, ExpressionKind::Or(..)) => {
+                        match &union
+                            .iter()
+                            .filter(|(_, shape)| *shape != Val::None)
+                            .cloned()
+                            .collect::<Vec<_>>()[..]
+                        {
+                            [(_, only)] => only.clone(),
+                            others => Val::Union(others.into()),
+                        }
+                    }
                     _ => left,
                 };
                 self.branch(goes_on, &|this| this.expression(frame, right), &|_| Ok(settled.clone()))

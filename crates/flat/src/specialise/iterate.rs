@@ -39,6 +39,7 @@ impl<'a> Specialiser<'a> {
                 consumer(self, Val::Text(letter.to_string().into()))
             }),
             Val::Node(Tag::Items(Kind::Set), items) if !iterable.is_constant() => {
+                self.runs_ahead = true;
                 items.iter().enumerate().try_for_each(|(index, item)| {
                     let is_new =
                         items[..index].iter().map(|earlier| self.equal(earlier, item).map(|same| !same));
@@ -102,6 +103,7 @@ impl<'a> Specialiser<'a> {
     /// leaves the loop, and nothing reads what another has changed.
     fn iterate_loosely(&mut self, iterable: &Val, consumer: Consumer<'_, 'a>) -> Flow<()> {
         let checkpoint = self.checkpoint();
+        self.runs_ahead = true;
         let changed = RefCell::new(BTreeSet::new());
         let forget =
             |this: &mut Self| changed.borrow().iter().for_each(|cell| this.write(*cell, Val::Unknown));
@@ -181,7 +183,9 @@ impl<'a> Specialiser<'a> {
             shape.kind().is_some()
                 || matches!(
                     shape,
-                    Val::Text(_) | Val::Iterator(_) | Val::Node(Tag::Dict | Tag::Numeral { .. }, _)
+                    Val::Text(_)
+                        | Val::Iterator(_)
+                        | Val::Node(Tag::Dict | Tag::Lazy(_) | Tag::Numeral { .. }, _)
                 )
         })
     }

@@ -35,15 +35,11 @@ impl Specialiser<'_> {
             }
             (Val::Node(Tag::Dict, dict), "get", [key]) => self.dict_value(dict, key, Some(&Val::None)),
             (Val::Node(Tag::Dict, dict), "get", [key, default]) => self.dict_value(dict, key, Some(default)),
-            // A view is taken for an iterator, which allows less and behaves the same in a loop.
-            (Val::Node(Tag::Dict, _), "keys", []) => {
-                self.builtin(Builtin::Iter, &Arguments::of([receiver.clone()]))
-            }
-            (Val::Node(Tag::Dict, dict), "values", []) => {
-                self.builtin(Builtin::Iter, &Arguments::of([dict[1].clone()]))
-            }
+            // A view can be looped over any number of times, so it needs no cell.
+            (Val::Node(Tag::Dict, _), "keys", []) => Ok(Val::lazy(Builtin::Iter, [receiver.clone()])),
+            (Val::Node(Tag::Dict, dict), "values", []) => Ok(Val::lazy(Builtin::Iter, [dict[1].clone()])),
             (Val::Node(Tag::Dict, dict), "items", []) => {
-                self.builtin(Builtin::Zip, &Arguments::of([dict[0].with_kind(Kind::List), dict[1].clone()]))
+                Ok(Val::lazy(Builtin::Zip, [dict[0].with_kind(Kind::List), dict[1].clone()]))
             }
             (_, "count", [item]) if kind.is_some_and(|kind| kind != Kind::Set) => {
                 self.total(receiver, &|this, other| this.equal(&other, item)).map(Val::int)

@@ -89,6 +89,8 @@ struct Specialiser<'a> {
     rules: &'a Rules,
     budget: &'a Budget,
     layout: Layout,
+    /// The inputs that stand for parameters of the rules. Every position ends with them.
+    parameters: Vec<Variable>,
     /// The most rounds of a loop over constants that are written out one by one.
     unroll: usize,
     fuel: u32,
@@ -118,6 +120,8 @@ struct Specialiser<'a> {
     lent: HashSet<Cell>,
     /// The cells that hold a list, and not a variable.
     list_cells: HashSet<Cell>,
+    /// See [`Routine::runs_ahead`](crate::program::Routine::runs_ahead).
+    runs_ahead: bool,
 }
 
 impl<'a> Specialiser<'a> {

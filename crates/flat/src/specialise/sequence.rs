@@ -200,6 +200,12 @@ impl Specialiser<'_> {
         match source {
             Source::Integers => Ok(Val::int(self.settle(index))),
             Source::Constants(items) => self.choose(items, &index),
+            // Only divisors and prime factors have no owner.
+            Source::Buffer { list, owner: None, .. } => {
+                let factor = self.pin(Expression::Item(*list, Box::new(index)));
+                self.state.facts.assume(&factor.clone().at_least(1));
+                Ok(Val::int(factor))
+            }
             Source::Buffer { list, width, .. } => {
                 let mut cell = |index| Val::int(self.pin(Expression::Item(*list, Box::new(index))));
                 Ok(match width.map(|width| width as i64) {

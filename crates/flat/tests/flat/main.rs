@@ -1,0 +1,6 @@
+//! Holds flat programs and relations to the interpreter.
+
+mod relation;
+mod shapes;
+mod specialiser;
+mod support;
