@@ -10,7 +10,10 @@ use grundy_rules::{Rules, Value};
 use crate::program::Program;
 use crate::record::{Record, records};
 
-/// The same game as some [`Rules`], move for move and error for error, run as machine code.
+/// The same game as some [`Rules`], with the same errors, run as machine code.
+///
+/// Yielded moves come in the interpreter's order. Those that the rules first collect, in a set or a sorted
+/// list for instance, may come in another order or more than once.
 pub struct Native {
     program: Program,
     /// Rises when machine code lists all of a position's moves, and falls when it bails out.

@@ -1,9 +1,9 @@
 //! Rules in all their forms: flat, compiled on first use, and interpreted where machine code bails out.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use grundy_core::{Budget, Ending, Game, Int, Move, Player, Span, Stop, for_each_move};
-use grundy_flat::program::{HelperId, Routine};
+use grundy_flat::program::{HelperId, Routine, Statement};
 use grundy_flat::{FlatGame, Unsupported};
 use grundy_rules::{Rules, Value};
 use smallvec::SmallVec;
@@ -16,6 +16,10 @@ pub(crate) struct Program {
     pub rules: Rules,
     pub flat: FlatGame,
     pub arity: usize,
+    /// Whether a move of an impartial game counts only once all of them have been listed.
+    pub may_retract: bool,
+    /// A buffer for such moves that no call is using.
+    spare_records: Cell<Vec<i64>>,
     /// Left's or the only `moves`, Right's, and `outcome`. One that does not compile always bails out.
     listers: [OnceCell<Option<Lister>>; 3],
 }
@@ -29,10 +33,13 @@ impl Program {
             ));
         }
         let flat = FlatGame::new(rules, arity, budget)?;
-        Ok(Program { rules: rules.clone(), flat, arity, listers: Default::default() })
+        let may_retract = may_retract(flat.moves(None));
+        let (spare_records, listers) = Default::default();
+        Ok(Program { rules: rules.clone(), flat, arity, may_retract, spare_records, listers })
     }
 
-    /// Lists moves by machine code, and says whether that was all of them.
+    /// Lists moves by machine code, and says whether that was all of them. If not, those listed are the
+    /// interpreter's first.
     pub fn list(
         &self,
         position: &[i64],
@@ -40,14 +47,43 @@ impl Program {
         budget: &Budget,
         visit: Visitor<'_>,
     ) -> Result<bool, Stop> {
-        let slot = usize::from(player == Some(Player::Right));
-        Ok(self.run(slot, self.flat.moves(player), position, budget, visit)? == Exit::Done)
+        let (slot, routine) = (usize::from(player == Some(Player::Right)), self.flat.moves(player));
+        if !routine.runs_ahead {
+            return Ok(self.run(slot, routine, position, budget, visit)? == Exit::Done);
+        }
+        let mut held = self.spare_records.take();
+        held.clear();
+        let exit = self.run(slot, routine, position, budget, &mut |batch| {
+            if held.capacity() - held.len() < batch.len() {
+                budget.reserve(2 * (held.len() + batch.len()) * size_of::<i64>())?;
+            }
+            held.extend_from_slice(batch);
+            Ok(())
+        })?;
+        let listed = if exit == Exit::Done { visit(&held).map(|()| true) } else { Ok(false) };
+        if held.capacity() <= 1 << 16 {
+            self.spare_records.set(held);
+        }
+        listed
     }
 
     /// Lists the moves of an impartial game until `visit` has had enough. Some may come twice, and a number
     /// of copies keeps only its parity and whether it is one. Stops with `false` at a move beyond `i64`.
-    pub fn list_all(&self, position: &[i64], budget: &Budget, visit: Visitor<'_>) -> Result<bool, Stop> {
-        match self.list(position, None, budget, visit) {
+    ///
+    /// A visitor that `cuts_off` acts on the first moves alone, so it gets none that an error may retract.
+    pub fn list_all(
+        &self,
+        position: &[i64],
+        cuts_off: bool,
+        budget: &Budget,
+        visit: Visitor<'_>,
+    ) -> Result<bool, Stop> {
+        let listed = if cuts_off && self.may_retract {
+            self.list(position, None, budget, visit)
+        } else {
+            self.run(0, self.flat.moves(None), position, budget, visit).map(|exit| exit == Exit::Done)
+        };
+        match listed {
             Ok(false) => self.interpret(position, budget, visit),
             Err(Stop::Enough) => Ok(true),
             other => other,
@@ -122,4 +158,18 @@ impl Program {
         let arguments = self.rules.arguments(position);
         (arguments.len() == self.arity).then(|| arguments.iter().map(Value::as_i64).collect())?
     }
+}
+
+/// Whether `routine` may fail after yielding a move that Python would still have been collecting.
+fn may_retract(routine: &Routine) -> bool {
+    let holds = |body: &[Statement], test: fn(&Statement) -> bool| {
+        let mut found = false;
+        grundy_flat::visit(body, &mut |statement| found |= test(statement));
+        found
+    };
+    let yields =
+        |statement| holds(std::slice::from_ref(statement), |inner| matches!(inner, Statement::Yield { .. }));
+    let rest = routine.body.iter().position(yields).map_or(&[][..], |first| &routine.body[first..]);
+    routine.runs_ahead
+        && holds(rest, |inner| matches!(inner, Statement::Fail { .. } | Statement::Call { .. }))
 }

@@ -148,6 +148,10 @@ impl Dense {
     ) -> Filled {
         let mut steps = 0;
         let kernel = self.kernel.get_or_insert_with(|| {
+            // A kernel would stop at a winning move, and miss an error that takes the move back.
+            if kind == Kind::Outcome && program.may_retract {
+                return None;
+            }
             steps = STEPS_TO_COMPILE;
             Kernel::new(&Fusion {
                 moves: program.flat.moves(None),

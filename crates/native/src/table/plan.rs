@@ -161,7 +161,7 @@ impl Tabulator {
             if self.program.ending(position, budget)?.is_some() {
                 return Ok(true);
             }
-            self.program.list_all(position, budget, &mut |batch| {
+            self.program.list_all(position, false, budget, &mut |batch| {
                 budget.spend(batch.len() as u64 / 8)?;
                 let mut options = records(batch, position.len()).filter_map(|record| match record {
                     Record::To(option) | Record::Part(option, _) => Some(option),

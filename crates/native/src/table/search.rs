@@ -208,7 +208,7 @@ impl Tabulator {
             best: None,
             is_aside: false,
         };
-        let listed = self.program.list_all(position, budget, &mut |batch| {
+        let listed = self.program.list_all(position, kind == Kind::Outcome, budget, &mut |batch| {
             let mut count = 0;
             records(batch, arity).inspect(|_| count += 1).try_for_each(|record| tally.take(record))?;
             budget.spend(count * tally.store.lookup_steps() / 2)?;

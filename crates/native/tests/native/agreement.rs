@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use grundy_core::{Budget, Game, Player, Source, Stop, Sum, for_each_move};
+use grundy_flat::FlatGame;
 use grundy_native::Native;
 use grundy_rules::{Program, Rules, Value};
 
@@ -32,8 +33,18 @@ fn list<G: Game>(
     (moves, ended.err().map(|stop| stop.to_string()))
 }
 
+fn compile(rules: &Rules, arity: usize) -> Option<(Native, FlatGame)> {
+    let budget = Budget::unlimited();
+    Native::new(rules, arity, &budget).ok().zip(FlatGame::new(rules, arity, &budget).ok())
+}
+
 /// The listing on which the interpreter and machine code agree.
-fn agreed(rules: &Rules, native: &Native, words: &[i64], player: Option<Player>) -> Listing {
+fn agreed(
+    rules: &Rules,
+    (native, flat): &(Native, FlatGame),
+    words: &[i64],
+    player: Option<Player>,
+) -> Listing {
     let (text, from) = (&rules.program().source().text, position(rules, words));
     let (point, budget) = (native.point(&from), Budget::unlimited());
     assert_eq!(point.words(), Some(words));
@@ -42,11 +53,14 @@ fn agreed(rules: &Rules, native: &Native, words: &[i64], player: Option<Player>)
     assert_eq!(actual, expected, "at {words:?} of\n{text}");
     let expected = list(rules, &from, player, Value::clone);
     let mut actual = list(native, &point, player, |point| native.value(point));
-    if expected.1.is_some() {
-        // A flat program streams a list of moves as it is built, so it may give more before an error.
-        actual.0.truncate(expected.0.len());
+    let mut comparable = expected.clone();
+    if flat.moves(player).runs_ahead {
+        for (moves, _) in [&mut actual, &mut comparable] {
+            moves.sort_by_cached_key(|option| format!("{option:?}"));
+            moves.dedup();
+        }
     }
-    assert_eq!(actual, expected, "at {words:?} of\n{text}");
+    assert_eq!(actual, comparable, "at {words:?} of\n{text}");
     expected
 }
 
@@ -85,7 +99,7 @@ fn check_all(cases: &[(String, Vec<Vec<i64>>)]) -> usize {
     for (text, positions) in cases {
         let expected: Vec<_> = positions.iter().map(|words| (words, lines.next().unwrap())).collect();
         let rules = load(text);
-        let Ok(native) = Native::new(&rules, positions[0].len(), &Budget::unlimited()) else { continue };
+        let Some(native) = compile(&rules, positions[0].len()) else { continue };
         compiled += 1;
         for (words, cpython) in expected {
             assert_eq!(
@@ -169,6 +183,15 @@ fn random_arithmetic_agrees() {
 }
 
 #[test]
+fn collected_moves_survive_an_overflow_part_way() {
+    let moves = "(a - k) * 2**57 for k in range(40, -40, -1)";
+    let programs = [format!("sorted(({moves}), reverse=True)"), format!("{{{moves}}}"), format!("[{moves}]")];
+    let cases =
+        programs.map(|moves| (format!("def moves(a):\n    return {moves}\n"), vec![vec![0], vec![50]]));
+    assert_eq!(check_all(&cases), cases.len());
+}
+
+#[test]
 fn random_programs_agree() {
     let case = |seed| {
         let sample = grundy_flat::sample::program(seed);
@@ -189,8 +212,8 @@ fn each_player_has_their_own_moves_and_endings() {
          def right_moves(n):\n    yield n * n\n    yield n - 2\n\
          def outcome(n):\n    if n == 1: return LEFT\n    if n == 2: return RIGHT\n    if 6 // n == 2: return DRAW\n",
     );
-    let native = Native::new(&rules, 1, &Budget::unlimited()).unwrap();
-    assert!(native.is_partizan());
+    let native = compile(&rules, 1).unwrap();
+    assert!(native.0.is_partizan());
     for n in EDGES {
         assert_eq!(agreed(&rules, &native, &[n], Some(Player::Left)).0.len(), 1);
         assert_eq!(agreed(&rules, &native, &[n], Some(Player::Right)).0.len(), 2);

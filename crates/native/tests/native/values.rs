@@ -209,6 +209,14 @@ fn arithmetic_is_exact_where_the_box_lets_checks_be_left_out() {
 }
 
 #[test]
+fn an_error_takes_back_the_moves_collected_before_it() {
+    let text = "def moves(n):\n    return [k + 0 * (1 // (k - 150)) for k in range(n)]\n";
+    for kind in [Kind::Grundy, Kind::Outcome] {
+        assert_eq!(check(text, 1, 200, kind), 151);
+    }
+}
+
+#[test]
 fn the_integer_games_of_the_corpus_have_the_values_of_plain_search() {
     let mut games = 0;
     for folder in ["corpus/classics", "corpus/numbers", "theorems"] {
