@@ -32,7 +32,7 @@ pub use decide::{Extreme, Solver};
 pub use failure::{Counterexample, Failure, Flaw, GaveUp};
 pub use formula::{Formula, FormulaKind};
 pub use games::{
-    Closed, Equivalent, Law, Measure, SameGame, SameSides, Terminates, Theorem, closed, closed_on,
+    Closed, Equivalent, Law, Measure, SameGame, SameSides, Strategy, Terminates, Theorem, closed, closed_on,
     equivalent, moves_to_itself, prove, same_game, same_sides, terminates,
 };
 pub use interval::Interval;

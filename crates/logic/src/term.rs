@@ -128,11 +128,22 @@ impl Term {
         }
         let small = b.and_then(|b| u8::try_from(b).ok());
         match (operation, a, b, small) {
-            (Multiply, Some(factor), ..) => right.scaled(factor),
-            (Multiply, _, Some(factor), _) => left.scaled(factor),
+            (Multiply, Some(factor), None, _) => right.scaled(factor),
+            (Multiply, None, Some(factor), _) => left.scaled(factor),
             (FloorDivide | Modulo | BitAnd, .., Some(0)) | (Modulo, .., Some(1)) => 0.into(),
             (FloorDivide | Power, .., Some(1)) | (BitOr | BitXor, .., Some(0)) => left,
-            (BitOr | BitXor, Some(zero), ..) if zero.is_zero() => right,
+            // Constants gather at the end of a chain of one bit operation.
+            (BitAnd | BitOr | BitXor, Some(_), None, _) => Term::binary(operation, right, left),
+            (BitAnd | BitOr | BitXor, ..)
+                if let TermKind::Binary(inner, rest, constant) = left.kind()
+                    && *inner == operation
+                    && constant.as_constant().is_some() =>
+            {
+                match b {
+                    Some(_) => Term::binary(operation, rest, Term::binary(operation, constant, right)),
+                    None => Term::binary(operation, Term::binary(operation, rest, right), constant),
+                }
+            }
             (Power, .., Some(0)) => 1.into(),
             (ShiftLeft, .., Some(bits)) => left.scaled(&(Int::ONE << usize::from(bits))),
             (Min | Max | BitAnd | BitOr, ..) if left == right => left,

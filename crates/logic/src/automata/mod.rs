@@ -2,6 +2,7 @@
 
 mod atoms;
 mod compile;
+mod completion;
 mod members;
 mod operations;
 

@@ -35,7 +35,14 @@ impl Lowering<'_, '_> {
         [a, b]: [&Term; 2],
         ranges: &Ranges,
     ) -> Result<Option<Formula>, GaveUp> {
-        let (a, b) = if a.as_constant().is_some() { (b, a) } else { (a, b) };
+        let (asserted, atom) = sign_and_atom(literal);
+        if let FormulaKind::Within(whole, interval) = atom.kind()
+            && (whole, operation) == (term, Binary::BitXor)
+            && let Some(total) =
+                interval.as_point().filter(|total| total.is_zero() || b.as_constant().is_some())
+        {
+            return Ok(Some(a.equals(b ^ total).iff(asserted)));
+        }
         let engine = self
             .engine
             .as_ref()

@@ -111,20 +111,17 @@ impl Search<'_, '_> {
         (bound, body)
     }
 
-    /// A consequence of denying `quantifier`, and whether it says as much. If any integer lies between
-    /// bounds, the floor of one of the upper bounds does.
+    /// A consequence of denying `quantifier`, and whether it says as much.
     fn instances(&mut self, quantifier: &Formula) -> (Formula, bool) {
         let (bound, body) = self.open(quantifier);
-        let plain: Vec<Formula> =
-            body.conjuncts().iter().filter(|part| is_inequality(part)).cloned().collect();
-        let Some((&var, bounds)) = bound.first().and_then(|var| Some((var, Bounds::on(*var, &plain)?)))
+        let choices = bound.iter().map(|&var| (var, ceilings(var, &bound, body.conjuncts())));
+        let Some((var, (highs, exact))) =
+            choices.min_by_key(|(_, (highs, exact))| (!exact, highs.is_empty()))
         else {
             return (true.into(), false);
         };
-        let exact = bound.len() == 1 && plain.len() == body.conjuncts().len() && !bounds.highs.is_empty();
-        let rest = Formula::exists(bound[1..].iter().copied(), body);
-        let is_known = |high: &Term| !bound.iter().any(|var| high.free_variables().contains(var));
-        let instances = bounds.highs.iter().filter(|(_, high)| is_known(high)).map(|(b, high)| {
+        let rest = Formula::exists(bound.iter().copied().filter(|&other| other != var), body);
+        let instances = highs.iter().map(|(b, high)| {
             let floor = Term::from(self.unused);
             self.unused.0 += 1;
             (high - &floor * b).between(0, b - Int::ONE) & !rest.substitute(&[(var, floor)])
@@ -167,6 +164,29 @@ impl Search<'_, '_> {
         }
         Ok(Answer::Unknown)
     }
+}
+
+/// Upper bounds `b * var <= high` among `parts` that involve no other variable of `bound`, and whether
+/// any solution can be changed to give `var` the value `high // b` for one of them.
+fn ceilings(var: Var, bound: &[Var], parts: &[Formula]) -> (Vec<(Int, Term)>, bool) {
+    let is_known = |high: &Term| !bound.iter().any(|other| high.free_variables().contains(other));
+    let (mut highs, mut exact) = (Vec::new(), true);
+    for part in parts.iter().filter(|part| part.mentions(var)) {
+        let Some(bounds) = Bounds::on(var, std::slice::from_ref(part)) else {
+            exact = false;
+            continue;
+        };
+        match (&bounds.lows[..], &bounds.highs[..]) {
+            (_, [(_, high)]) if !is_known(high) => exact = false,
+            // Bounds so close that at most one value fits define the variable.
+            ([(_, low)], [(b, high)]) if (high - low).as_constant().is_some_and(|width| width < b) => {
+                return (bounds.highs, true);
+            }
+            _ => highs.extend(bounds.highs),
+        }
+    }
+    exact &= !highs.is_empty();
+    (highs, exact)
 }
 
 /// A substitution that solves an equation, or takes a step of Euclid's algorithm on its coefficients.

@@ -5,6 +5,7 @@ mod eliminate;
 mod inequalities;
 mod lower;
 mod needs;
+mod radix;
 mod rewrite;
 
 use grundy_core::{Budget, Int, Limit};
@@ -116,7 +117,9 @@ impl<'a> Solver<'a> {
         if ranges.iter().any(|(low, high)| low > high) {
             return Ok(Int::ZERO);
         }
-        let (engine, set) = self.compile(&hiding(formula, ranges.len()), &needs(formula)?.numeration())?;
+        let numeration = needs(formula)?.numeration();
+        let (formula, ranges) = radix::split_wide(&hiding(formula, ranges.len()), &ranges);
+        let (engine, set) = self.compile(&formula, &numeration)?;
         Ok(engine.count(&set, &ranges)?)
     }
 
@@ -163,8 +166,8 @@ impl<'a> Solver<'a> {
         inequalities: impl Fn(&mut Self, usize) -> Result<Option<T>, GaveUp>,
         automata: impl FnOnce(&mut Self) -> Result<T, GaveUp>,
     ) -> Result<T, GaveUp> {
-        let first = if needs.wide && !needs.digits() { MUCH_FUEL } else { LITTLE_FUEL };
-        if !needs.digits()
+        let first = if needs.favours_inequalities() { MUCH_FUEL } else { LITTLE_FUEL };
+        if !needs.favours_automata()
             && let Some(answer) = inequalities(self, first)?
         {
             return Ok(answer);
@@ -174,6 +177,16 @@ impl<'a> Solver<'a> {
                 inequalities(self, MUCH_FUEL)?.ok_or(obstacle)
             }
             result => result,
+        }
+    }
+
+    /// The answer of [`witness`](Solver::witness), if a little work on inequalities gives it.
+    pub(crate) fn glance(&self, formula: &Formula, arity: usize) -> Result<Option<Option<Vec<Int>>>, GaveUp> {
+        let needs = needs(formula)?;
+        if needs.reads_digits() || needs.favours_automata() {
+            Ok(None)
+        } else {
+            self.by_inequalities(formula, arity, LITTLE_FUEL)
         }
     }
 

@@ -8,13 +8,16 @@ use crate::{Binary, Formula, FormulaKind, Numeration, Term, TermKind, Unary};
 /// Coefficients and divisors with more bits than this make large automata.
 const NARROW_BITS: usize = 8;
 
+/// A table with more entries than this makes too many cases for inequalities.
+const SHORT_TABLE: usize = 24;
+
 /// What a formula asks of the decision procedure.
 #[derive(Default)]
 pub(crate) struct Needs {
     /// The numeration with the strongest claim, and that strength.
     claim: Option<(u8, Numeration)>,
-    /// Whether there is a large coefficient or divisor.
-    pub wide: bool,
+    large_factor: bool,
+    long_table: bool,
     bits: bool,
 }
 
@@ -32,12 +35,17 @@ impl Needs {
 
     /// Whether the formula speaks of digits at all, if only through operations on bits.
     pub fn reads_digits(&self) -> bool {
-        self.digits() || self.bits
+        self.claim.is_some() || self.bits
     }
 
-    /// Whether the formula speaks of digits, so that inequalities alone are unlikely to decide it.
-    pub fn digits(&self) -> bool {
-        self.claim.is_some()
+    /// Whether inequalities alone are unlikely to decide the formula.
+    pub fn favours_automata(&self) -> bool {
+        self.claim.is_some() || self.long_table
+    }
+
+    /// Whether a large coefficient or divisor makes inequalities the better hope.
+    pub fn favours_inequalities(&self) -> bool {
+        self.large_factor && !self.favours_automata()
     }
 
     pub fn numeration(&self) -> Numeration {
@@ -56,7 +64,8 @@ impl Needs {
         match formula.kind() {
             FormulaKind::Accepts(automaton, _) => self.claim(3, Some(automaton.numeration().clone())),
             FormulaKind::PowerOf(_, base) => self.claim(1, Numeration::base(root(*base).0)),
-            FormulaKind::Residue(_, modulus, residues) if residues.len() <= 2 => {
+            FormulaKind::Residue(_, modulus, residues) => {
+                self.long_table |= residues.chunk_by(|a, b| a + 1 == *b).count() > SHORT_TABLE;
                 self.note_factor(&(*modulus).into())
             }
             _ => {}
@@ -71,6 +80,7 @@ impl Needs {
             | TermKind::Unary(Unary::BitLength | Unary::BitCount | Unary::TrailingZeros, _) => {
                 self.bits = true
             }
+            TermKind::Lookup(table, _) => self.long_table |= table.len() > SHORT_TABLE,
             TermKind::Sum(sum) => {
                 sum.summands.iter().for_each(|(_, coefficient)| self.note_factor(coefficient))
             }
@@ -82,7 +92,7 @@ impl Needs {
     }
 
     fn note_factor(&mut self, factor: &Int) {
-        self.wide |= bit_length(factor) > NARROW_BITS;
+        self.large_factor |= bit_length(factor) > NARROW_BITS;
     }
 }
 

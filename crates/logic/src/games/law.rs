@@ -1,10 +1,11 @@
-//! Laws of games, proved or not, and how to play by them.
+//! Laws of games, proved or not.
 
-use grundy_core::{Budget, Int, Nat, Player, Stop, Sum};
+use grundy_core::{Budget, Int, Player, Stop, Sum};
 
 use super::obligation::check_scope;
-use super::step::coincide;
-use crate::{Formula, GaveUp, Part, Relation, Rule, Solver, Start, Term, Var};
+use crate::operation::bit_length;
+use crate::ranges::Ranges;
+use crate::{Formula, GaveUp, Part, Relation, Rule, Solver, Start, Strategy, Term, Var};
 
 /// A claim about every position of a game. It is a conjecture until a [`Theorem`](crate::Theorem) holds it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,10 +50,7 @@ impl Law {
         }
     }
 
-    /// Up to `most` different moves from `position` after which, by this law, the opponent loses.
-    ///
-    /// The moves are solved for, not listed, so there may be any number of candidates. They are real moves
-    /// of `relation` whether or not the law is true. Fewer than `most` means that there are no others.
+    /// As [`Strategy::winning_moves`], for one position.
     pub fn winning_moves(
         &self,
         relation: &Relation,
@@ -61,17 +59,10 @@ impl Law {
         most: usize,
         budget: &Budget,
     ) -> Result<Vec<Sum<Vec<Int>>>, GaveUp> {
-        if self.gives_values() {
-            return self.moves_to_value(relation, position, &Int::ZERO, most, budget);
-        }
-        let losing = self.losing(relation.arity, mover.map(Player::other));
-        let losing = losing.ok_or_else(|| GaveUp::because("the law needs to know who moves"))?;
-        solve_moves(relation, position, mover, most, budget, |parts, _| {
-            leaves_loss(parts, &losing, relation.misere)
-        })
+        Strategy::new(self, relation, mover)?.winning_moves(position, most, budget)
     }
 
-    /// As [`winning_moves`](Law::winning_moves), for moves whose parts' Grundy values have the xor `value`.
+    /// As [`Strategy::moves_to_value`], for one position.
     pub fn moves_to_value(
         &self,
         relation: &Relation,
@@ -80,16 +71,7 @@ impl Law {
         most: usize,
         budget: &Budget,
     ) -> Result<Vec<Sum<Vec<Int>>>, GaveUp> {
-        if !self.gives_values() {
-            return Err(GaveUp::because("the law gives no Grundy values"));
-        }
-        let has_value =
-            |position: &[Term], value: &Term| self.has_value(position, value).unwrap_or(false.into());
-        let values =
-            self.value_count(relation.arity, &relation.legal, relation.splits(), &mut Solver::new(budget))?;
-        solve_moves(relation, position, None, most, budget, |parts, unused| {
-            Ok(has_xor(parts, &value.into(), values, unused, &has_value))
-        })
+        Strategy::new(self, relation, None)?.moves_to_value(position, value, most, budget)
     }
 
     /// This law in the arguments of `start`, where those are legal. It is `None` if `start` may give a sum
@@ -148,7 +130,14 @@ impl Law {
     ) -> Result<Option<u32>, GaveUp> {
         let value = Term::var(arity as u32);
         let Some(graph) = self.has_value(&Term::arguments(arity), &value) else { return Ok(None) };
-        for bits in 1..=if splits { 6 } else { 3 } {
+        let most_bits = if splits { 6 } else { 3 };
+        if let Law::Grundy(term) = self
+            && let Some(bits) = Ranges::default().of(term).high.as_ref().map(bit_length)
+            && bits <= most_bits
+        {
+            return Ok(Some(1 << bits));
+        }
+        for bits in 1..=most_bits {
             match solver.is_satisfiable(&(domain & &graph & value.at_least(1 << bits))) {
                 Ok(true) => {}
                 Ok(false) => return Ok(Some(1 << bits)),
@@ -217,80 +206,5 @@ pub(super) fn has_xor(
             let xor = names.clone().fold(Term::from(0), |xor, name| xor ^ Var(name));
             Formula::exists(names.map(Var), Formula::all(shares) & xor.equals(total))
         }
-    }
-}
-
-/// Up to `most` different moves whose parts meet `condition`, which may bind variables from its second
-/// argument on. Moves to illegal positions and to negative arguments are left out.
-fn solve_moves(
-    relation: &Relation,
-    position: &[Int],
-    mover: Option<Player>,
-    most: usize,
-    budget: &Budget,
-    condition: impl Fn(&[Part], Var) -> Result<Formula, GaveUp>,
-) -> Result<Vec<Sum<Vec<Int>>>, GaveUp> {
-    relation.check()?;
-    if position.len() != relation.arity {
-        return Err(GaveUp::because("the position has the wrong number of arguments"));
-    } else if relation.ended().evaluate(position, budget)? {
-        return Ok(Vec::new());
-    }
-    let position: Vec<Term> = position.iter().map(Term::from).collect();
-    let (mut solver, mut obstacle) = (Solver::new(budget), None);
-    let (mut moves, mut seen) = (Vec::new(), Vec::new());
-    for rule in relation.rules(mover) {
-        // The first variables hold the result: each part's position, and then its number of copies.
-        let width = relation.arity + 1;
-        let results = Term::arguments(rule.parts.len() * width);
-        let rule = rule.from(&position, Var(results.len() as u32));
-        let terms: Vec<Term> =
-            rule.parts.iter().flat_map(|part| part.position.iter().chain([&part.copies])).cloned().collect();
-        let known: Vec<Term> = terms
-            .iter()
-            .zip(&results)
-            .map(|(term, result)| term.as_constant().map_or(result.clone(), Term::from))
-            .collect();
-        let parts = known
-            .chunks(width)
-            .map(|row| Part { position: row[..width - 1].to_vec(), copies: row[width - 1].clone() });
-        let parts: Vec<Part> = parts.collect();
-        let legal = parts.iter().map(|part| super::step::lies_in(&part.position, &relation.legal));
-        let mut wanted = match condition(&parts, Var(results.len() as u32)) {
-            Ok(wanted) => rule.some(coincide(&terms, &known)) & Formula::all(legal) & wanted,
-            Err(gave_up) => {
-                obstacle.get_or_insert(gave_up.at(Some(rule.span)));
-                continue;
-            }
-        };
-        while moves.len() < most {
-            let solution = match solver.witness(&wanted, results.len()) {
-                Ok(Some(solution)) => solution,
-                Ok(None) => break,
-                Err(gave_up) => {
-                    obstacle.get_or_insert(gave_up.at(Some(rule.span)));
-                    break;
-                }
-            };
-            let values = crate::evaluate::evaluate_all(&known, &solution, budget)?;
-            wanted = wanted & !coincide(&known, &values.iter().map(Term::from).collect::<Vec<_>>());
-            let mut rows: Vec<&[Int]> = values.chunks(width).collect();
-            let mut sum = Sum::new();
-            for row in &rows {
-                sum.push_copies(
-                    row[..width - 1].to_vec(),
-                    Nat::try_from(row[width - 1].clone()).unwrap_or_default(),
-                );
-            }
-            rows.sort();
-            if !seen.contains(&rows.concat()) {
-                seen.push(rows.concat());
-                moves.push(sum);
-            }
-        }
-    }
-    match obstacle {
-        Some(obstacle) if moves.len() < most => Err(obstacle),
-        _ => Ok(moves),
     }
 }

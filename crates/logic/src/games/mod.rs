@@ -8,6 +8,7 @@ mod obligation;
 mod sameness;
 mod smt;
 mod step;
+mod strategy;
 mod termination;
 mod theorem;
 
@@ -15,5 +16,6 @@ pub use closure::{Closed, closed, closed_on};
 pub use law::Law;
 pub use measure::Measure;
 pub use sameness::{Equivalent, SameGame, SameSides, equivalent, same_game, same_sides};
+pub use strategy::Strategy;
 pub use termination::{Terminates, moves_to_itself, terminates};
 pub use theorem::{Theorem, prove};

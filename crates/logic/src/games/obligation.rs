@@ -64,8 +64,7 @@ pub(super) fn blame(failure: Failure, relation: &Relation, solver: &mut Solver) 
         return failure;
     }
     let rules = relation.rules(None).map(|rule| {
-        let terms: Vec<Term> =
-            rule.parts.iter().flat_map(|part| part.position.iter().chain([&part.copies])).cloned().collect();
+        let terms: Vec<Term> = rule.results().cloned().collect();
         let names = Var::after(rule.bound.iter().copied().chain(Var::first(relation.arity)), terms.len());
         let results = Formula::all(names.iter().zip(&terms).map(|(&name, term)| term.equals(name)));
         (Formula::exists(rule.bound.iter().copied(), &rule.guard & results), rule.span)

@@ -33,7 +33,7 @@ impl Relation {
             }
             check_scope(rule.guard.free_variables(), self.arity, &rule.bound)?;
             fits(rule.guard.size(), rule.guard.depth()).map_err(|obstacle| obstacle.at(Some(rule.span)))?;
-            for term in rule.parts.iter().flat_map(|part| part.position.iter().chain([&part.copies])) {
+            for term in rule.results() {
                 check_scope(term.free_variables(), self.arity, &rule.bound)?;
                 fits(term.size(), term.depth()).map_err(|obstacle| obstacle.at(Some(rule.span)))?;
             }
@@ -66,6 +66,11 @@ impl Relation {
 }
 
 impl Rule {
+    /// For each part, its arguments and then its number of copies.
+    pub(super) fn results(&self) -> impl Iterator<Item = &Term> {
+        self.parts.iter().flat_map(|part| part.position.iter().chain([&part.copies]))
+    }
+
     /// Some move by this rule meets `condition`, which may use the bound variables.
     pub fn some(&self, condition: Formula) -> Formula {
         Formula::exists(self.bound.iter().copied(), &self.guard & condition)

@@ -54,7 +54,7 @@ pub fn prove(terminates: &Terminates, law: &Law, budget: &Budget) -> Result<Theo
     let numeration = numeration(closed, law);
     let obligations = induction::obligations(closed, law, values, &mut |formula, arity| {
         let needs = Needs::of(&formula);
-        if numeration.is_none() && (needs.wide || formula.size() <= SMALL_LAW) {
+        if numeration.is_none() && (needs.favours_inequalities() || formula.size() <= SMALL_LAW) {
             return Ok(formula);
         }
         match solver.automaton(&formula, arity, numeration.as_ref()) {

@@ -124,6 +124,21 @@ fn huge_moduli_need_no_automaton() {
 }
 
 #[test]
+fn counts_by_a_large_modulus_agree_with_brute_force() {
+    let (n, budget) = (Term::var(0), Budget::unlimited());
+    let mut solver = Solver::new(&budget);
+    let formula =
+        (((&n - 7) % 1500).between(3, 700) & n.more_than(2000) & ((&n + 1900) / 1500).differs_from(4))
+            | n.residue_in(1500, [0, 1499]);
+    for (low, high) in [(0, 9000), (1499, 1500), (2222, 7507)] {
+        let expected = (low..=high).filter(|&n| formula.evaluate(&ints([n]), &budget).unwrap()).count();
+        assert_eq!(solver.count(&formula, &[(low.into(), high.into())]).unwrap(), expected.into());
+    }
+    let count = solver.count(&(&n % 1_000_000_001).equals(0), &[(1.into(), ten_to(18))]).unwrap();
+    assert_eq!(count, ten_to(18) / 1_000_000_001);
+}
+
+#[test]
 fn quantifiers_reach_negative_numbers() {
     let budget = Budget::unlimited();
     let [n, x] = Term::variables();

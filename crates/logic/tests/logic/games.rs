@@ -145,7 +145,14 @@ fn two_heaps() -> Vec<(&'static str, Relation, Law)> {
         & (&i + &j).more_than(0)
         & (i.equals(0) | j.equals(0) | (&i - &j).abs().at_most(1));
     let gap = (&a - &b).abs();
+    let capped = |from: &Term, after| Rule::to([Var(2)], i.between(1, from.lesser(999_999_999)), after);
+    let [left, right] = [&a, &b].map(|heap| heap % 1_000_000_000);
     vec![
+        (
+            "two huge bash heaps",
+            game(vec![capped(&a, vec![&a - &i, b.clone()]), capped(&b, vec![a.clone(), &b - &i])]),
+            Law::Losing(left.equals(right)),
+        ),
         ("wythoff", wythoff(), Law::Losing(wythoff_law())),
         (
             "wythoff off by one",

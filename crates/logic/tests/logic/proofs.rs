@@ -1,13 +1,15 @@
 //! Closure, termination and induction on well-known games, and on near misses.
 
-use grundy_core::{Budget, Ending, Int, Outcome, Player, Span};
+use std::collections::BTreeSet;
+
+use grundy_core::{Budget, Ending, Int, Nat, Outcome, Player, Span};
 use grundy_logic::{
-    Counterexample, Failure, Flaw, Formula, Law, Moves, Part, Relation, Rule, Start, Term, Terminates,
-    Theorem, Var, closed, closed_on, moves_to_itself, prove, terminates,
+    Counterexample, Failure, Flaw, Formula, Law, Moves, Part, Relation, Rule, Start, Strategy, Term,
+    Terminates, Theorem, Var, closed, closed_on, moves_to_itself, prove, terminates,
 };
 
 use crate::games::{bash, nim, subtraction, theorems, wythoff, wythoff_law};
-use crate::{ints, ten_to};
+use crate::{cube, ints, ten_to};
 
 pub fn ends(relation: &Relation) -> Result<Terminates, Failure> {
     terminates(&closed(relation, &Budget::unlimited())?, &Budget::unlimited())
@@ -52,6 +54,65 @@ fn each_law_is_proved_and_gives_a_winning_move_near_ten_to_the_eighteenth() {
                     parts.iter().fold(Int::ZERO, |xor, (part, _)| xor ^ value(part)),
                     Int::ZERO,
                     "{name}"
+                );
+            }
+        }
+    }
+}
+
+/// Every move from a small position, with its parts sorted.
+fn listed_moves(relation: &Relation, position: &[Int]) -> BTreeSet<Vec<Vec<Int>>> {
+    let budget = Budget::unlimited();
+    let mut moves = BTreeSet::new();
+    for rule in relation.rules(None) {
+        for bound in cube(rule.bound.len(), 14) {
+            let values = [position, &bound].concat();
+            if rule.guard.evaluate(&values, &budget).unwrap() {
+                let part = |part: &Part| {
+                    part.position.iter().map(|x| x.evaluate(&values, &budget).unwrap()).collect()
+                };
+                moves.insert(sorted(rule.parts.iter().map(part).collect()));
+            }
+        }
+    }
+    moves
+}
+
+fn sorted(mut parts: Vec<Vec<Int>>) -> Vec<Vec<Int>> {
+    parts.sort();
+    parts
+}
+
+#[test]
+fn a_strategy_finds_exactly_the_moves_that_a_listing_does() {
+    let budget = Budget::unlimited();
+    for (name, relation, law) in theorems() {
+        let strategy = Strategy::new(&law, &relation, None).unwrap();
+        for position in cube(relation.arity, [13, 7, 4][relation.arity - 1]) {
+            let value = |part: &Vec<Int>| match law.grundy(part, &budget).unwrap() {
+                Some(value) => value,
+                None => (!law.loses(part, None, &budget).unwrap()).into(),
+            };
+            for target in ints([0, 2]) {
+                let found = match law {
+                    _ if target.is_zero() => strategy.winning_moves(&position, 99, &budget),
+                    Law::Grundy(_) => strategy.moves_to_value(&position, &target, 99, &budget),
+                    _ => continue,
+                };
+                let singly =
+                    |(part, copies): &(Vec<Int>, Nat)| vec![part.clone(); copies.try_into().unwrap()];
+                let found: Vec<_> = found
+                    .unwrap()
+                    .iter()
+                    .map(|sum| sorted(sum.parts().iter().flat_map(singly).collect()))
+                    .collect();
+                let mut expected = listed_moves(&relation, &position);
+                expected
+                    .retain(|parts| parts.iter().fold(Int::ZERO, |xor, part| xor ^ value(part)) == target);
+                assert_eq!(
+                    (found.len(), found.into_iter().collect()),
+                    (expected.len(), expected),
+                    "{name} at {position:?}"
                 );
             }
         }
