@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use grundy_core::text::excerpt;
 use grundy_core::{Budget, Diagnostic, Limit, Source, Span, Stop};
 
 use crate::limits::{LENGTH, MAX_LENGTH};
@@ -35,6 +36,16 @@ impl Fault {
     #[cold]
     pub(crate) fn note(self, note: impl Into<String>) -> Fault {
         self.edit(|diagnostic| diagnostic.notes.push(note.into()))
+    }
+
+    /// Says that the fault is in `text`, which the user typed.
+    #[cold]
+    pub(crate) fn while_reading(self, text: &str) -> Fault {
+        let context = format!("while reading `{}`", excerpt(text).replace('\n', " "));
+        match *self.0 {
+            Stop::Limit(limit, None) => Stop::Limit(limit, Some(Box::new(Diagnostic::new(context)))).into(),
+            _ => self.note(context),
+        }
     }
 
     /// Points at `span`, unless the fault already has a place.

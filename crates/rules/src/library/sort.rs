@@ -92,6 +92,9 @@ pub(super) fn bisect(vm: Vm<'_>, is_right: bool, arguments: Arguments<'_>) -> Ru
     if arguments.positional.len() > 4 {
         return Err(arguments.wrong_count(2, 4));
     }
+    if matches!(items, Value::Dict(_)) {
+        return Err(items.is_not("a sorted sequence"));
+    }
     let mut low = low.map_or(Ok(0), Value::clamped)?;
     let mut high = match unless_none(high).map_or(Ok(-1), Value::clamped)? {
         -1 => super::len(items)?.as_i64().ok_or_else(|| fault!("this range is too long to bisect"))?,

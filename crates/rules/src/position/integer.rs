@@ -1,5 +1,6 @@
 //! The spellings of an integer.
 
+use grundy_core::int::ops::BitTest;
 use grundy_core::{Budget, Int, Stop};
 
 use crate::fault::Run;
@@ -29,10 +30,11 @@ pub(super) fn evaluate(word: &str, budget: &Budget) -> Run<Option<Int>> {
     if !unsigned.starts_with(|first: char| first.is_ascii_digit()) {
         return Ok(None);
     }
-    let word = word
-        .replace("**", "^")
-        .replace("e+", if word.contains(['x', 'X']) { "e+" } else { "e" })
-        .replace("E+", if word.contains(['x', 'X']) { "E+" } else { "E" });
+    let mut word = word.to_ascii_lowercase().replace("**", "^");
+    // In hexadecimal, `e` is a digit.
+    if !word.contains('x') {
+        word = word.replace("e+", "e");
+    }
     let (mut total, mut rest) = (Int::ZERO, word.as_str());
     while !rest.is_empty() {
         let operator = if rest.starts_with('-') { Subtract } else { Add };
@@ -57,7 +59,7 @@ fn number(text: &str, budget: &Budget) -> Run<Option<Int>> {
     if let Some((radix, digits)) = strip_radix(text) {
         return read_digits(digits, radix, budget);
     }
-    let Some((mantissa, exponent)) = text.split_once(['e', 'E']) else {
+    let Some((mantissa, exponent)) = text.split_once('e') else {
         return read_digits(text, 10, budget);
     };
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
@@ -88,7 +90,7 @@ pub(crate) fn read_digits(digits: &str, radix: u32, budget: &Budget) -> Run<Opti
     }
     afford(digits.len().saturating_sub(1).saturating_mul(radix.ilog2() as usize), budget)?;
     match Int::from_str_radix(digits, radix) {
-        Ok(n) if grundy_core::int::ops::BitTest::bit_len(&n) > MAX_INTEGER_BITS => Err(INTEGER_BITS.into()),
+        Ok(n) if n.bit_len() > MAX_INTEGER_BITS => Err(INTEGER_BITS.into()),
         parsed => Ok(parsed.ok()),
     }
 }

@@ -27,9 +27,7 @@ pub(super) fn atom(word: &str, budget: &Budget) -> Run<Option<Value>> {
         (_, "False") => Value::False,
         (_, "None") => Value::None,
         _ => {
-            return Ok(evaluate(word, budget)
-                .map_err(|fault| fault.note(format!("while reading `{}`", excerpt(word))))?
-                .map(Value::from));
+            return Ok(evaluate(word, budget)?.map(Value::from));
         }
     }))
 }

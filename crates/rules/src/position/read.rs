@@ -1,13 +1,12 @@
 //! Splits a typed line into parts and arguments.
 
-use grundy_core::text::excerpt;
 use grundy_core::{Budget, Nat, Stop, Sum};
 
 use super::integer::word_budget;
 use super::literal::{Reader, atom};
 use super::{is_separator, starts_literal};
 use crate::Signature;
-use crate::fault::{Fault, Run, allot, fault, push};
+use crate::fault::{Run, allot, fault, push};
 use crate::library::strings;
 use crate::value::Value;
 use crate::value::freeze::freeze;
@@ -34,16 +33,12 @@ pub fn read_word(word: &str) -> Result<Value, Stop> {
     // A `#` is a comment only in and around brackets: in `1#2` and `#.#` it is text.
     let first_line = word.lines().map(str::trim).find(|line| !line.starts_with("# ") && !line.is_empty());
     if starts_literal(first_line.unwrap_or(word), false) {
-        return Ok(literals().map_err(|fault| while_reading(fault, word))?);
+        return Ok(literals().map_err(|fault| fault.while_reading(word))?);
     }
     match (!word.contains('#')).then(literals).map(|read| read.map_err(Stop::from)) {
         Some(read @ (Ok(_) | Err(Stop::Limit(..)))) => read,
         _ => Ok(strings::new(&[word], &budget)?),
     }
-}
-
-fn while_reading(fault: Fault, text: &str) -> Fault {
-    fault.note(format!("while reading `{}`", excerpt(text).replace('\n', " ")))
 }
 
 /// The arguments of each part of `line`, for the function `name`.
@@ -64,9 +59,9 @@ pub(crate) fn read_line(
         let is_text = signature.is_text(parts.arguments.len());
         if starts_literal(rest, is_text) {
             let mut reader = Reader { rest, budget };
-            let value = reader.value(0).map_err(|fault| while_reading(fault, rest))?;
+            let value = reader.value(0).map_err(|fault| fault.while_reading(rest))?;
             if !reader.rest.is_empty() && !reader.rest.starts_with(is_separator) {
-                return Err(while_reading(reader.expected("a space"), rest));
+                return Err(reader.expected("a space").while_reading(rest));
             }
             parts.word(value)?;
             rest = reader.rest;
@@ -76,7 +71,11 @@ pub(crate) fn read_line(
             if word == "+" {
                 parts.end_group()?;
             } else {
-                let value = if is_text { None } else { atom(word, budget)? };
+                let value = if is_text {
+                    None
+                } else {
+                    atom(word, budget).map_err(|fault| fault.while_reading(word))?
+                };
                 parts.word(value.map_or_else(|| strings::new(&[word], budget), Ok)?)?;
             }
         }

@@ -192,13 +192,7 @@ impl Value {
             (Value::Set(set), _) => Ok(set.borrow().get(member, budget)?.is_some()),
             (Value::Dict(dict) | Value::Keys(dict), _) => Ok(dict.borrow().get(member, budget)?.is_some()),
             (Value::Entries(dict), Value::Tuple(pair)) if pair.len() == 2 => {
-                // Views can hold views, and this way back into `equal` does not pass the depth on.
-                dict.borrow().get(&pair[0], budget)?.map_or(Ok(false), |value| match value {
-                    _ if value.key().is_ok() || pair[1].key().is_ok() => {
-                        Ok(value.key().is_ok() && *value == pair[1])
-                    }
-                    _ => Err(fault!("the items of this dict cannot be used as a set, as they can change")),
-                })
+                dict.borrow().get(&pair[0], budget)?.map_or(Ok(false), |value| equal(value, &pair[1], budget))
             }
             _ => Ok(false),
         }

@@ -4,7 +4,6 @@ use std::fs;
 
 use grundy_core::{Budget, Ending, Game, Outcome, Player, Stop, Sum};
 use grundy_rules::{Setup, Value, read_word};
-use serde_json::json;
 
 use crate::{ask_cpython, load_with, moves, repository};
 
@@ -28,14 +27,11 @@ fn the_corpus_has_the_moves_of_cpython() {
                 Err(Stop::Limit(..)) => continue,
                 expansion => ours.push(expansion.unwrap_or_else(|stop| stop.to_string())),
             }
-            let settings: serde_json::Map<_, _> =
-                settings.iter().map(|&(name, word)| (name.into(), word.into())).collect();
-            requests.push(json!({ "path": path, "settings": settings, "position": row[1] }));
+            requests.push(format!("{}\t{}\t{}", path.display(), row[0], row[1]));
         }
     }
     assert!(requests.len() > 500);
-    for ((theirs, ours), request) in ask_cpython("expand", &json!(requests)).iter().zip(&ours).zip(&requests)
-    {
+    for ((theirs, ours), request) in ask_cpython("expand", &requests).iter().zip(&ours).zip(&requests) {
         assert_eq!(ours, theirs, "{request}");
     }
 }

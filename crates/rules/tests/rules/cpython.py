@@ -1,6 +1,6 @@
-"""CPython's side of the differential tests: reads a JSON list of requests and prints one answer for each."""
+"""CPython's side of the differential tests: answers each request on standard input. NULs separate both."""
 
-import json
+import functools
 import sys
 
 import oracle
@@ -25,12 +25,22 @@ def rank(value):
         return 3, [rank(item) for item in value]
     if isinstance(value, frozenset):
         return 4, sorted(map(rank, value))
+    if isinstance(value, range):
+        return 5, 0
     return (0, 0) if value is None else (2 if isinstance(value, str) else 1, value)
 
 
-def run(program):
-    """The value of `result` after `program` has run."""
+@functools.cache
+def imported(imports):
     names = {"__name__": "rules"}
+    exec(imports, names)
+    return names
+
+
+def run(text):
+    """The value of `result` after the program in `text` has run."""
+    imports, _, program = text.partition("# program\n")
+    names = dict(imported(imports))
     try:
         exec(program, names)
     except Exception:
@@ -40,9 +50,10 @@ def run(program):
 
 def expand(request):
     """The parts of a typed position, each with its outcome and its moves."""
-    game = oracle.Game(request["path"], request["settings"])
+    path, flags, position = request.split("\t")
+    game = oracle.Game(path, dict(flag.split("=", 1) for flag in flags.split() if "=" in flag))
     lines = []
-    for part in game.read(request["position"]):
+    for part in game.read(position):
         ending = game.call("outcome", part) if "outcome" in game.names else None
         lines.append(f"{show(part)} ends {ending}")
         for player in ["left", "right"] if game.partizan else [None]:
@@ -52,5 +63,7 @@ def expand(request):
 
 
 if __name__ == "__main__":
+    getattr(sys, "set_int_max_str_digits", int)(0)
     answer = {"run": run, "expand": expand}[sys.argv[1]]
-    json.dump([answer(request) for request in json.loads(sys.stdin.buffer.read())], sys.stdout)
+    requests = sys.stdin.buffer.read().decode().split("\0")
+    sys.stdout.buffer.write("\0".join(map(answer, requests)).encode())
