@@ -48,6 +48,13 @@ pub(crate) fn read_line(
     signature: &Signature,
     budget: &Budget,
 ) -> Run<Sum<Vec<Value>>> {
+    if signature.takes_one()
+        && !signature.is_text(0)
+        && let Some(heaps) = plain_integers(line, budget)?
+    {
+        allot::<(Vec<Value>, Nat, Value)>(heaps.len(), budget)?;
+        return Ok(heaps.into_iter().map(|heap| vec![Value::Int(heap)]).collect());
+    }
     let mut parts = Parts { name, signature, budget, sum: Sum::new(), arguments: Vec::new(), is_empty: true };
     let mut rest = line.trim_start_matches(is_separator);
     if rest.is_empty() {
@@ -83,6 +90,26 @@ pub(crate) fn read_line(
     }
     parts.end_group()?;
     Ok(parts.sum)
+}
+
+/// The words of `line`, if it has some and each is a short run of digits. Very long lines are of this kind.
+fn plain_integers(line: &str, budget: &Budget) -> Run<Option<Vec<i64>>> {
+    let (mut numbers, mut number, mut digits) = (Vec::new(), 0, 0);
+    for byte in line.bytes().chain([b' ']) {
+        match byte {
+            b'0'..=b'9' if digits < 18 => {
+                (number, digits) = (number * 10 + i64::from(byte - b'0'), digits + 1)
+            }
+            b' ' | b'\t' | b'\r' | b'\n' | b',' | b';' => {
+                if digits > 0 {
+                    push(&mut numbers, number, budget)?;
+                }
+                (number, digits) = (0, 0);
+            }
+            _ => return Ok(None),
+        }
+    }
+    Ok((!numbers.is_empty()).then_some(numbers))
 }
 
 struct Parts<'a> {

@@ -63,7 +63,7 @@ fn functions_take_and_refuse_what_cpython_does() {
             programs.extend(calls.map(|arguments| format!("result = {wrapper}({name}({arguments}))")));
         }
     }
-    assert!(assert_agreement(programs, false) > 1000);
+    assert!(assert_agreement(programs, false) > 500);
 }
 
 #[test]

@@ -65,6 +65,9 @@ fn a_word_is_an_integer_a_literal_or_text() {
 #[test]
 fn lines_are_split_into_parts_and_arguments() {
     let lines = [
+        ("n", " 10,020;\t0\r", "10 20 0"),
+        ("n", "1 9223372036854775807 9223372036854775808", "1 9223372036854775807 9223372036854775808"),
+        ("s: str", "01 2", "01 2"),
         ("n", "10, 20;\t30 + 4", "10 20 30 4"),
         ("n", "Sum(3, Sum(4), times=1e2) [1, {2}]", "Sum(3,times=100) Sum(4,times=100) (1,frozenset({2}))"),
         ("a, b", "3,5 + 4 7\r", "3 5 + 4 7"),
