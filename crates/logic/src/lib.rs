@@ -32,8 +32,9 @@ pub use decide::{Extreme, Solver};
 pub use failure::{Counterexample, Failure, Flaw, GaveUp};
 pub use formula::{Formula, FormulaKind};
 pub use games::{
-    Closed, Equivalent, Law, Measure, SameGame, SameSides, Strategy, Terminates, Theorem, closed, closed_on,
-    equivalent, moves_to_itself, prove, same_game, same_sides, terminates,
+    Argument, Closed, Equivalent, Law, Measure, SameGame, SameSides, Strategy, Terminates, Theorem, Window,
+    closed, closed_on, equivalent, moves_to_itself, prove, prove_periodic_values, prove_periodic_winners,
+    same_game, same_sides, terminates,
 };
 pub use interval::Interval;
 pub use linear::Linear;

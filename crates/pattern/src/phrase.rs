@@ -30,15 +30,17 @@ struct Property {
     holds: Box<Test>,
 }
 
-/// A phrase that agrees with `set` on small numbers. Whether it does on all is for the caller to decide.
+/// A phrase that agrees with `set` on the small numbers in `domain`. Whether it does on all is for the
+/// caller to decide.
 pub fn fit_phrase(
     set: &Formula,
+    domain: &Formula,
     numeration: &Numeration,
     names: &[String],
     budget: &Budget,
 ) -> Result<Option<Phrase>, Stop> {
     match names {
-        [name] => of_one(set, numeration, name, budget),
+        [name] => of_one(set, domain, numeration, name, budget),
         [first, second] => of_two(set, numeration, [first, second], budget),
         _ => Ok(None),
     }
@@ -46,6 +48,7 @@ pub fn fit_phrase(
 
 fn of_one(
     set: &Formula,
+    domain: &Formula,
     numeration: &Numeration,
     name: &str,
     budget: &Budget,
@@ -53,6 +56,7 @@ fn of_one(
     let extent = numeration.radix().saturating_pow(7).clamp(1 << 10, 1 << 14);
     let spellings: Vec<Vec<u8>> = (0..extent + MOST_SHIFT).map(|n| numeration.digits(&n.into())).collect();
     let members = (0..extent).map(|n| set.evaluate(&[n.into()], budget)).collect::<Result<Vec<_>, _>>()?;
+    let matters = |n: usize| domain.evaluate(&[n.into()], budget).unwrap_or(true);
     let properties = properties(numeration);
     let shifts = || (0..=MOST_SHIFT as i64).flat_map(|size| [size, -size]).skip(1);
     let mut best: Option<Phrase> = None;
@@ -65,7 +69,7 @@ fn of_one(
         let fit = |modulus| fit_classes(&members, modulus, &holds);
         let Some((classes, is_opposite)) = (1..=MOST_MODULUS).find_map(fit) else { continue };
         let says = |n: usize| classes[n % classes.len()].unwrap_or_else(|| holds(n) != is_opposite);
-        let exceptions: Vec<usize> = (0..EARLY).filter(|&n| says(n) != members[n]).collect();
+        let exceptions: Vec<usize> = (0..EARLY).filter(|&n| says(n) != members[n] && matters(n)).collect();
         let has = |point: &[i64]| (property.holds)(&spellings[point[0] as usize]).into();
         if exceptions.len() <= MOST_EXCEPTIONS
             && let Some(automaton) = learn(&[extent], &has, numeration, budget)?

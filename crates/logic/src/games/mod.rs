@@ -11,6 +11,7 @@ mod step;
 mod strategy;
 mod termination;
 mod theorem;
+mod window;
 
 pub use closure::{Closed, closed, closed_on};
 pub use law::Law;
@@ -19,3 +20,4 @@ pub use sameness::{Equivalent, SameGame, SameSides, equivalent, same_game, same_
 pub use strategy::Strategy;
 pub use termination::{Terminates, moves_to_itself, terminates};
 pub use theorem::{Theorem, prove};
+pub use window::{Argument, Window, prove_periodic_values, prove_periodic_winners};

@@ -6,13 +6,14 @@ use grundy_core::{Budget, Int, Player, Stop};
 
 use super::induction;
 use super::obligation::{Obligation, blame, discharge};
+use super::window::Window;
 use crate::decide::Needs;
 use crate::{Closed, Failure, Flaw, Formula, GaveUp, Law, Numeration, Relation, Solver, Term, Terminates};
 
 /// A linear law up to this size is written out at each use. Any other becomes an automaton first.
 const SMALL_LAW: usize = 60;
 
-/// A [`Law`] that holds at every position of a domain. Only [`prove`] and [`Theorem::restate`] make one.
+/// A [`Law`] that holds at every position of a domain. Only this crate's provers make one.
 #[derive(Clone, Debug)]
 pub struct Theorem {
     terminates: Terminates,
@@ -24,6 +25,7 @@ pub struct Theorem {
 enum Basis {
     /// With this bound on the Grundy values, if they were taken one by one.
     Induction(Option<u32>),
+    Window(Window),
     Restatement(Arc<Theorem>),
 }
 
@@ -84,6 +86,10 @@ fn numeration(closed: &Closed, law: &Law) -> Option<Numeration> {
 }
 
 impl Theorem {
+    pub(super) fn by_window(terminates: &Terminates, law: Law, window: Window) -> Theorem {
+        Theorem { terminates: terminates.clone(), law, basis: Basis::Window(window) }
+    }
+
     /// What was proved. It says nothing of positions that the theorem does not [cover](Theorem::covers).
     pub fn law(&self) -> &Law {
         &self.law
@@ -108,7 +114,17 @@ impl Theorem {
     pub fn numeration(&self) -> Option<Numeration> {
         match &self.basis {
             Basis::Induction(_) => numeration(self.terminates.closed(), &self.law),
+            Basis::Window(_) => None,
             Basis::Restatement(earlier) => earlier.numeration(),
+        }
+    }
+
+    /// The finite check that the proof rests on, if it rests on one.
+    pub fn window(&self) -> Option<Window> {
+        match &self.basis {
+            Basis::Induction(_) => None,
+            Basis::Window(window) => Some(*window),
+            Basis::Restatement(earlier) => earlier.window(),
         }
     }
 
@@ -153,10 +169,12 @@ impl Theorem {
     fn obligations(&self) -> Vec<Obligation> {
         let closed = self.terminates.closed();
         let (mut earlier, own) = match &self.basis {
-            Basis::Induction(values) => {
+            // A window shows, by other means, just what an induction would have to.
+            Basis::Induction(_) | Basis::Window(_) => {
+                let values = if let Basis::Induction(values) = self.basis { values } else { None };
                 let mut earlier = closed.obligations();
                 earlier.extend(self.terminates.obligations());
-                (earlier, induction::obligations(closed, &self.law, *values, &mut |formula, _| Ok(formula)))
+                (earlier, induction::obligations(closed, &self.law, values, &mut |formula, _| Ok(formula)))
             }
             Basis::Restatement(earlier) => (earlier.obligations(), earlier.agreement(&self.law)),
         };

@@ -7,6 +7,7 @@ mod proofs;
 mod random;
 mod random_games;
 mod recognition;
+mod windows;
 
 use grundy_core::Int;
 

@@ -151,7 +151,7 @@ fn automata_are_put_into_words() {
         let grid = Grid::of(&[4096], |p| is_member(p[0]).into());
         let automaton = fit_automaton(&grid, &numeration, &budget).unwrap().unwrap();
         let set = Formula::accepts(&automaton, Term::arguments(1));
-        let phrase = fit_phrase(&set, &numeration, &["n".into()], &budget).unwrap().unwrap();
+        let phrase = fit_phrase(&set, &true.into(), &numeration, &["n".into()], &budget).unwrap().unwrap();
         assert!(
             (0..4096).all(|n| phrase.formula.evaluate(&[Int::from(n)], &budget).unwrap() == is_member(n))
         );
