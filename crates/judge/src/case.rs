@@ -125,7 +125,11 @@ impl<'a> Case<'a> {
         let (typed, built) = (self.typed.parts(), self.position.as_ref().map_or(&[][..], Sum::parts));
         (0..typed.len().max(built.len())).filter_map(move |index| {
             let typed = typed.get(index).or(typed.last())?.0.clone();
-            Some(Example { typed, position: built.get(index).map(|(part, _)| part.clone()) })
+            Some(Example {
+                typed,
+                position: built.get(index).map(|(part, _)| part.clone()),
+                needs_value: built.len() > 1,
+            })
         })
     }
 

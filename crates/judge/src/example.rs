@@ -15,6 +15,8 @@ pub(crate) struct Example {
     pub typed: Vec<Value>,
     /// A position that they stand for, unless that is too large to build.
     pub position: Option<Value>,
+    /// Whether its Grundy value is worth as much work as its winner, as it is for a part of a sum.
+    pub needs_value: bool,
 }
 
 /// What a position is made of. What is established from the rules holds for one shape at a time.
@@ -51,7 +53,7 @@ pub(crate) fn invent(study: &Study, budget: &Budget) -> Result<Option<Example>, 
         let attempt = budget.with_steps(100_000);
         let Ok(Ok(position)) = study.build_part(&typed, &attempt) else { continue };
         let Some((part, _)) = position.parts().first() else { continue };
-        let example = Example { typed, position: Some(part.clone()) };
+        let example = Example { typed, position: Some(part.clone()), needs_value: false };
         match can_move(study, part, &attempt) {
             Ok(true) => return Ok(Some(example)),
             Ok(false) => without_moves = without_moves.or(Some(example)),

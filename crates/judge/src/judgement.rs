@@ -72,7 +72,8 @@ fn choose_example(
         None => example::invent(study, budget)?,
         Some(typed) => {
             let position = study.build_part(&typed, budget)??;
-            Some(Example { typed, position: position.parts().first().map(|(part, _)| part.clone()) })
+            let position = position.parts().first().map(|(part, _)| part.clone());
+            Some(Example { typed, position, needs_value: false })
         }
     };
     let Some((position, example)) = example.and_then(|example| Some((example.position.clone()?, example)))
@@ -80,7 +81,8 @@ fn choose_example(
         let error = Diagnostic::new("cannot tell what this game's positions look like");
         return Err(error.help("type a small position after the game, as an example").into());
     };
-    Ok((example, position))
+    // The theorem of a game on one heap includes the period of its values.
+    Ok((Example { needs_value: study.rules.arguments(&position).len() == 1, ..example }, position))
 }
 
 fn has_proved_law(study: &Study) -> bool {

@@ -12,6 +12,7 @@ mod judge;
 mod judgement;
 mod methods;
 mod nature;
+mod pattern;
 mod play;
 mod relation;
 mod study;

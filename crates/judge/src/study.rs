@@ -14,6 +14,7 @@ use crate::exact::Exact;
 use crate::example::Shape;
 use crate::independence::Piles;
 use crate::nature::Nature;
+use crate::pattern::integers::IntegerLaw;
 use crate::{Settings, Step, Topic};
 
 /// What the methods share from one position to the next.
@@ -28,6 +29,8 @@ pub(crate) struct Study {
     pub exact: Exact,
     /// The laws found so far, in the order in which they were found.
     pub laws: Vec<Law>,
+    /// Those of the laws that were guessed from tables of integers, with their formulas and proofs.
+    pub integer_laws: Vec<Rc<IntegerLaw>>,
     pub relations: HashMap<Shape, Result<Rc<Relation>, Unsupported>>,
     pub natures: HashMap<Shape, Rc<Nature>>,
     pub recognitions: HashMap<Shape, Option<Step>>,
@@ -63,6 +66,7 @@ impl Study {
                 .map(|theory| Law { topic: Topic::Classic, theory: theory.into() })
                 .into_iter()
                 .collect(),
+            integer_laws: Vec::new(),
             relations: HashMap::new(),
             natures: HashMap::new(),
             recognitions: HashMap::new(),

@@ -179,9 +179,7 @@ fn by_outcomes_of_parts(
     for (index, (part, copies)) in position.parts().iter().enumerate() {
         match theory.outcome(&Sum::of(part.clone()), budget)? {
             None | Some(Outcome::Draw) => return Ok(None),
-            Some(Outcome::Win) if copies.bit(0) && won.remove(part).is_none() => {
-                won.extend([(part, index)])
-            }
+            Some(Outcome::Win) if copies.bit(0) && won.remove(part).is_none() => won.extend([(part, index)]),
             Some(_) => {}
         }
     }

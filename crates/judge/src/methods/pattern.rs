@@ -16,7 +16,7 @@ use crate::{Step, Topic};
 /// in doubt, so it uses [`Study::is_first_try`] to avoid repeating itself.
 type Discoverer = fn(&mut Study, &Example, &Budget) -> Result<Discovery, Stop>;
 
-pub(crate) const DISCOVERERS: &[Discoverer] = &[];
+pub(crate) const DISCOVERERS: &[Discoverer] = &[crate::pattern::integers::discover];
 
 /// The most time that one discoverer takes, however high the limit.
 const LONGEST: Duration = Duration::from_secs(12);

@@ -1,0 +1,109 @@
+//! A discovered law as a theory: values, winners and moves at any position that it covers.
+
+use grundy_core::{Budget, Certainty, Claim, Int, Nat, Outcome, Stop, Sum, Theory, for_each_move};
+use grundy_logic::{Law, Theorem};
+use grundy_rules::Value;
+
+use super::hunt::{Found, Support};
+use super::prover::as_law;
+use crate::methods::unless_limited;
+use crate::pattern::challenge::Goal;
+use crate::values;
+
+/// The steps allowed for looking through a position's first moves, before solving for one.
+const GLANCE_STEPS: u64 = 20_000;
+
+/// What was found out about the positions of a fixed number of integers, all of it equally sure.
+pub(crate) struct IntegerLaw {
+    /// The law of the winners, unless only the Grundy values give it.
+    pub winners: Option<Found>,
+    pub values: Option<Found>,
+    pub claim: Claim,
+}
+
+impl Found {
+    /// The law as a formula or a term in the arguments that are not fixed, if it can be one.
+    pub fn law(&self) -> Option<Law> {
+        self.theorem().map(|theorem| theorem.law().clone()).or_else(|| as_law(self.goal, &self.guess))
+    }
+
+    /// Its proof, if it has one.
+    pub fn theorem(&self) -> Option<&Theorem> {
+        if let Support::Proved(theorem) = &self.support { Some(theorem) } else { None }
+    }
+
+    pub fn certainty(&self) -> Certainty {
+        if self.theorem().is_some() { Certainty::Proved } else { Certainty::Conjectured }
+    }
+
+    /// Whether it is proved for all positions, so that no other law of the winners could be better.
+    pub fn states_winners(&self) -> bool {
+        self.theorem().is_some()
+            && self.subject.bounds.iter().all(|bounds| bounds.high.as_ref().is_none_or(Int::is_one))
+    }
+
+    /// The law's number for `part`, if it covers that.
+    pub fn value(&self, part: &Value, budget: &Budget) -> Result<Option<Nat>, Stop> {
+        let Some(point) = self.subject.point(part) else { return Ok(None) };
+        if !self.theorem().map_or(Ok(true), |theorem| theorem.covers(&point, budget))? {
+            return Ok(None);
+        }
+        Ok(self.guess.value(&point, budget)?.and_then(|value| value.try_into().ok()))
+    }
+
+    /// A move from `part` to something for which the law gives `target`.
+    fn move_to(&self, part: &Value, target: &Nat, budget: &Budget) -> Result<Option<Sum<Value>>, Stop> {
+        let (mut found, glance) = (None, budget.with_steps(GLANCE_STEPS));
+        unless_limited(for_each_move(&self.subject.rules, part, None, &glance, |option| {
+            let option = Sum::from(option);
+            if self.goal == Goal::Values || option.single().is_some() {
+                let reached = values::of_parts(&option, &mut |part| self.value(part, &glance))?;
+                found = reached.filter(|reached| values::xor(&option, reached) == *target).map(|_| option);
+            }
+            if found.is_some() { Err(Stop::Enough) } else { Ok(()) }
+        }))?;
+        Ok(found.or_else(|| self.solve_for_move(part, target, budget)))
+    }
+
+    fn solve_for_move(&self, part: &Value, target: &Nat, budget: &Budget) -> Option<Sum<Value>> {
+        let (law, relation, point) = (self.law()?, self.subject.relation().ok()?, self.subject.point(part)?);
+        let budget = crate::methods::share(budget, 1, None);
+        let moves = match self.goal {
+            Goal::Winners => law.winning_moves(relation, &point, None, 1, &budget),
+            Goal::Values => law.moves_to_value(relation, &point, &Int::from(target.clone()), 1, &budget),
+        };
+        moves.ok()?.pop()?.try_map(|point| self.subject.contains(point).then(|| self.subject.position(point)))
+    }
+}
+
+impl Theory<Value> for IntegerLaw {
+    fn claim(&self) -> Claim {
+        self.claim.clone()
+    }
+
+    fn grundy(&self, part: &Value, budget: &Budget) -> Result<Option<Nat>, Stop> {
+        self.values.as_ref().map_or(Ok(None), |values| values.value(part, budget))
+    }
+
+    fn move_to(&self, part: &Value, target: &Nat, budget: &Budget) -> Result<Option<Sum<Value>>, Stop> {
+        if let Some(winners) = self.winners.as_ref().filter(|_| target.is_zero())
+            && let Some(option) = winners.move_to(part, target, budget)?
+        {
+            return Ok(Some(option));
+        }
+        self.values.as_ref().map_or(Ok(None), |values| values.move_to(part, target, budget))
+    }
+
+    fn outcome(&self, position: &Sum<Value>, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+        let Some((winners, part)) = self.winners.as_ref().zip(position.single()) else { return Ok(None) };
+        Ok(winners.value(part, budget)?.map(|code| match u8::try_from(code) {
+            Ok(0) => Outcome::Loss,
+            Ok(2) if winners.theorem().is_none() => Outcome::Draw,
+            _ => Outcome::Win,
+        }))
+    }
+
+    fn winning_move(&self, position: &Sum<Value>, budget: &Budget) -> Result<Option<Sum<Value>>, Stop> {
+        position.single().map_or(Ok(None), |part| self.move_to(part, &Nat::ZERO, budget))
+    }
+}

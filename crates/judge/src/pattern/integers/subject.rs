@@ -1,0 +1,200 @@
+//! The positions that one search for a law is about.
+
+use std::rc::Rc;
+
+use grundy_core::{Budget, Int, Span, Stop, Sum, for_each_move};
+use grundy_logic::{Formula, Interval, Moves, Part, Relation, Rule, Term};
+use grundy_rules::{Rules, Value};
+
+use crate::example::Shape;
+use crate::study::Study;
+
+/// The positions of one shape, perhaps with some arguments held fixed and the rest kept within bounds.
+///
+/// A *point* is the arguments that are not fixed. In terms and formulas they are `Var(0)`, `Var(1)`, ...
+#[derive(Clone)]
+pub(crate) struct Subject {
+    pub rules: Rules,
+    pub shape: Shape,
+    /// For each argument, its value if that is fixed.
+    pub fixed: Vec<Option<Int>>,
+    /// What the user calls each argument.
+    all_names: Vec<String>,
+    /// The range of each argument that is not fixed. None goes below 0.
+    pub bounds: Vec<Interval>,
+    /// The numbers that the rules mention, and the fixed arguments.
+    pub constants: Vec<Int>,
+    relation: Result<Rc<Relation>, String>,
+}
+
+impl Subject {
+    /// The positions like `example` that have these `fixed` arguments.
+    pub fn new(study: &mut Study, example: &Value, fixed: Vec<Option<Int>>, budget: &Budget) -> Subject {
+        let rules = study.rules.clone();
+        let shape = Shape::of(rules.arguments(example)).0;
+        let relation = match study.relation(example, budget) {
+            Ok(relation) if fixed.iter().all(Option::is_none) => Ok(relation),
+            Ok(relation) => fix(&relation, &fixed)
+                .map(Rc::new)
+                .ok_or_else(|| "a move may change a fixed argument".to_owned()),
+            Err(unsupported) => Err(at_line(&rules, &unsupported.reason, Some(unsupported.span))),
+        };
+        Subject {
+            all_names: study.argument_names(shape),
+            bounds: fixed.iter().filter(|value| value.is_none()).map(|_| Interval::at_least(0)).collect(),
+            constants: rules.constants().into_iter().chain(fixed.iter().flatten().cloned()).collect(),
+            rules,
+            shape,
+            fixed,
+            relation,
+        }
+    }
+
+    /// The number of arguments in a point.
+    pub fn arity(&self) -> usize {
+        self.bounds.len()
+    }
+
+    /// What the user calls each argument of a point.
+    pub fn names(&self) -> Vec<String> {
+        self.all_names
+            .iter()
+            .zip(&self.fixed)
+            .filter(|(_, value)| value.is_none())
+            .map(|(name, _)| name.clone())
+            .collect()
+    }
+
+    /// The point of `position`, if that is one of these positions.
+    pub fn point(&self, position: &Value) -> Option<Vec<Int>> {
+        let (shape, integers) = Shape::of(self.rules.arguments(position));
+        let mut point = Vec::with_capacity(self.arity());
+        for (integer, fixed) in integers.iter().zip(&self.fixed) {
+            match (integer.as_int()?, fixed) {
+                (value, None) => point.push(value),
+                (value, Some(fixed)) if value == *fixed => {}
+                _ => return None,
+            }
+        }
+        (shape == self.shape && self.contains(&point)).then_some(point)
+    }
+
+    /// Whether `point` is within the bounds.
+    pub fn contains(&self, point: &[Int]) -> bool {
+        self.bounds.iter().zip(point).all(|(bounds, argument)| bounds.contains(argument))
+    }
+
+    /// The position at `point`.
+    pub fn position(&self, point: &[Int]) -> Value {
+        let mut free = point.iter();
+        let integers = self
+            .fixed
+            .iter()
+            .filter_map(|fixed| fixed.as_ref().or_else(|| free.next()).cloned().map(Value::from));
+        match self.shape {
+            Shape::Packed(_) => Value::tuple(integers),
+            _ => self.rules.position(&integers.collect::<Vec<_>>()),
+        }
+    }
+
+    /// The same positions, as far as every argument is below `horizon`.
+    pub fn below(&self, horizon: &Int) -> Subject {
+        let mut subject = self.clone();
+        for bounds in &mut subject.bounds {
+            bounds.high = bounds.high.iter().cloned().chain([horizon - Int::ONE]).min();
+        }
+        subject
+    }
+
+    /// What the bounds say, beyond that no argument is negative.
+    pub fn domain(&self) -> Formula {
+        let beyond_natural = |bounds: &Interval| Interval {
+            low: bounds.low.clone().filter(|low| !low.is_zero()),
+            ..bounds.clone()
+        };
+        Formula::all(
+            Term::arguments(self.arity())
+                .iter()
+                .zip(&self.bounds)
+                .map(|(argument, bounds)| argument.within(&beyond_natural(bounds))),
+        )
+    }
+
+    /// The game on points, whatever their bounds; or why it could not be read.
+    pub fn relation(&self) -> Result<&Relation, String> {
+        self.relation.as_deref().map_err(String::clone)
+    }
+
+    /// "for k == 3 and n >= 1, ", or nothing if these are all the positions of their shape.
+    pub fn preamble(&self) -> String {
+        let fixed = self
+            .all_names
+            .iter()
+            .zip(&self.fixed)
+            .filter_map(|(name, value)| Some(format!("{name} == {}", value.as_ref()?)));
+        let bounds = Some(self.domain())
+            .filter(|domain| domain.as_constant().is_none())
+            .map(|domain| domain.python(&self.names()));
+        let conditions: Vec<String> = fixed.chain(bounds).collect();
+        if conditions.is_empty() { String::new() } else { format!("for {}, ", conditions.join(" and ")) }
+    }
+}
+
+/// For each argument of `example`, its value if none of the first few moves changes it.
+pub(super) fn unchanged_arguments(rules: &Rules, example: &Value, budget: &Budget) -> Vec<Option<Int>> {
+    const MOVES_SEEN: usize = 64;
+    let integers = |position: &Value| {
+        Shape::of(rules.arguments(position)).1.iter().map(Value::as_int).collect::<Vec<_>>()
+    };
+    let (mut fixed, mut seen) = (integers(example), 0);
+    // A limit or an error only cuts the evidence short, and a wrong choice here costs nothing but time.
+    let _ = for_each_move(rules, example, None, &budget.with_steps(100_000), |option| {
+        for (part, _) in Sum::from(option).parts() {
+            fixed
+                .iter_mut()
+                .zip(integers(part))
+                .filter(|(old, new)| *old != new)
+                .for_each(|(old, _)| *old = None);
+        }
+        seen += 1;
+        if seen == MOVES_SEEN { Err(Stop::Enough) } else { Ok(()) }
+    });
+    fixed
+}
+
+/// `reason`, with the line of the rules that it is about.
+pub(super) fn at_line(rules: &Rules, reason: &str, span: Option<Span>) -> String {
+    match span.filter(|span| *span != Span::default()) {
+        Some(span) => format!("{reason} (line {})", rules.program().source().line_of(span.start as usize)),
+        None => reason.to_owned(),
+    }
+}
+
+/// The game on the arguments that are not `fixed`, if every move plainly keeps the others.
+fn fix(relation: &Relation, fixed: &[Option<Int>]) -> Option<Relation> {
+    let mut free = (0..).map(Term::var);
+    let position: Vec<Term> = fixed
+        .iter()
+        .map(|value| value.as_ref().map(Term::from).or_else(|| free.next()))
+        .collect::<Option<_>>()?;
+    let fix_part = |part: &Part| {
+        let arguments = part.position.iter().map(|argument| argument.at(&position)).zip(fixed);
+        let (kept, changed): (Vec<_>, Vec<_>) = arguments.partition(|(_, value)| value.is_some());
+        kept.iter().all(|(argument, value)| argument.as_constant() == value.as_ref()).then(|| Part {
+            position: changed.into_iter().map(|(argument, _)| argument).collect(),
+            copies: part.copies.at(&position),
+        })
+    };
+    let fix_rule = |rule: &Rule| {
+        let parts = rule.parts.iter().map(fix_part).collect::<Option<_>>()?;
+        Some(Rule { guard: rule.guard.at(&position), parts, ..rule.clone() })
+    };
+    Some(Relation {
+        arity: fixed.len() - fixed.iter().flatten().count(),
+        moves: Moves::Impartial(relation.rules(None).map(fix_rule).collect::<Option<_>>()?),
+        legal: relation.legal.at(&position),
+        endings: relation.endings.iter().map(|(ending, test)| (*ending, test.at(&position))).collect(),
+        errors: relation.errors.iter().map(|(test, span)| (test.at(&position), *span)).collect(),
+        misere: relation.misere,
+    })
+}

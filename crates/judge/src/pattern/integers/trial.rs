@@ -1,0 +1,124 @@
+//! Puts a guess on trial at points beyond its table.
+
+use grundy_core::{Budget, Int, text};
+use grundy_pattern::{Grid, Guess};
+use grundy_rules::Value;
+
+use super::subject::Subject;
+use crate::pattern::challenge::{self, Goal, Verdict};
+
+/// Once this many points have had too many moves to list, larger ones are only glanced at.
+const PATIENCE: usize = 4;
+const GLANCE_STEPS: u64 = 3_000;
+
+/// How a guess fared beyond its table.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Trial {
+    /// The number of points at which it was compared with all the moves that matter.
+    pub passed: usize,
+    /// The largest argument of any of those.
+    pub largest: Int,
+}
+
+/// A quick look for a point at which `guess` is wrong, to spare the prover.
+pub(super) fn briefly(
+    subject: &Subject,
+    goal: Goal,
+    guess: &Guess,
+    grid: &Grid,
+    budget: &Budget,
+) -> Result<(), Vec<Int>> {
+    let points = challenge::far_positions(subject.arity(), 2 * reach(grid), 2);
+    run(subject, goal, guess, points, 20_000, &mut Trial::default(), budget)
+}
+
+/// A hard look. It gives the positions for which `guess` can be conjectured, or a point at which it is wrong.
+///
+/// The rules may change at any constant that they mention. So the positions end below the first one beyond
+/// the table near which the guess is wrong or cannot be checked. `broken_at` is a point known to be wrong.
+pub(super) fn fully(
+    subject: &Subject,
+    goal: Goal,
+    guess: &Guess,
+    grid: &Grid,
+    broken_at: Option<&[Int]>,
+    budget: &Budget,
+) -> Result<(Subject, Trial), Vec<Int>> {
+    let constants = challenge::constants_beyond(&subject.constants, reach(grid) / 3);
+    let mut trial = Trial::default();
+    let mut is_doubtful = |constant: &&Int| {
+        let (points, before) = (challenge::positions_near(constant, subject.arity()), trial.passed);
+        let (nearest, others) = points.split_at(points.len() / 5);
+        let mut run = |points: &[Vec<Int>], steps| {
+            run(subject, goal, guess, points.to_vec(), steps, &mut trial, budget).map(|()| trial.passed)
+        };
+        let is_checked = run(nearest, 1_000_000)
+            .is_ok_and(|passed| passed - before >= nearest.len() / 3 || **constant < reach(grid).into());
+        !is_checked || run(others, 100_000).is_err()
+    };
+    let doubtful = constants.iter().find(&mut is_doubtful);
+    let mut narrow = doubtful.map_or_else(|| subject.clone(), |constant| subject.below(constant));
+    if let (Some(point), None) = (broken_at, doubtful) {
+        narrow = subject.below(constants.first().ok_or_else(|| point.to_vec())?);
+    }
+    if let Some(point) = broken_at.filter(|point| narrow.contains(point)) {
+        return Err(point.to_vec());
+    }
+    if narrow.bounds != subject.bounds {
+        trial = Trial::default();
+    }
+    let points = challenge::far_positions(subject.arity(), 2 * reach(grid), 12 * subject.arity());
+    run(&narrow, goal, guess, points, 300_000, &mut trial, budget)?;
+    Ok((narrow, trial))
+}
+
+/// Examines each point with up to `steps`, and the losing point that its winning move leads to.
+fn run(
+    subject: &Subject,
+    goal: Goal,
+    guess: &Guess,
+    points: Vec<Vec<Int>>,
+    steps: u64,
+    trial: &mut Trial,
+    budget: &Budget,
+) -> Result<(), Vec<Int>> {
+    let law = |position: &Value, budget: &Budget| {
+        subject.point(position).map_or(Ok(None), |point| guess.value(&point, budget))
+    };
+    let (mut exhausted, mut allowance) = (0, 16 * steps);
+    for point in points {
+        let mut next = Some(point).filter(|point| subject.contains(point));
+        while let Some(point) = next.take() {
+            let limited = budget.with_steps(if exhausted < PATIENCE {
+                steps.min(allowance).max(GLANCE_STEPS)
+            } else {
+                GLANCE_STEPS
+            });
+            let verdict = challenge::examine(&subject.rules, goal, &law, &subject.position(&point), &limited);
+            allowance = allowance.saturating_sub(limited.steps() - budget.steps());
+            match verdict {
+                Verdict::Broken => return Err(point),
+                Verdict::Holds(reply) => {
+                    trial.passed += 1;
+                    trial.largest = point.into_iter().fold(trial.largest.clone(), Int::max);
+                    next = reply.and_then(|reply| subject.point(&reply));
+                }
+                Verdict::Unclear => exhausted += usize::from(limited.check().is_err()),
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The least argument that is beyond the table along its longest side.
+fn reach(grid: &Grid) -> u64 {
+    grid.extents().iter().copied().fold(0, usize::max) as u64
+}
+
+/// "a < 256 and b < 256".
+pub(super) fn describe_box(subject: &Subject, extents: &[usize]) -> String {
+    let names = subject.names();
+    let sides =
+        names.iter().zip(extents).map(|(name, extent)| format!("{name} < {}", text::thousands(extent)));
+    sides.collect::<Vec<_>>().join(" and ")
+}

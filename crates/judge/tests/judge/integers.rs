@@ -1,0 +1,186 @@
+//! Laws of games on a fixed number of integers: found, proved, applied far away, and never proved wrongly.
+
+mod family;
+
+use std::path::Path;
+use std::time::Duration;
+
+use grundy_core::{Budget, Certainty, Claim, Period, Source, Winner};
+use grundy_judge::{Answer, Judge, Moves, Question, Settings};
+use grundy_rules::{Program, Rules, Setup};
+
+const SEARCH: Settings = Settings { search_only: true, ..DISCOVERY };
+const DISCOVERY: Settings =
+    Settings { no_classics: true, no_start: true, first: None, certain: false, search_only: false };
+
+fn load(text: &str, settings: Settings) -> Judge {
+    let budget = Budget::unlimited();
+    let rules =
+        Rules::load(&Program::compile(Source::new("game.py", text)).unwrap(), &Setup::default(), &budget)
+            .unwrap();
+    Judge::new(rules, None, settings, &budget).unwrap()
+}
+
+fn theorem_file(name: &str) -> String {
+    std::fs::read_to_string(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../tests/theorems/{name}.py")),
+    )
+    .unwrap()
+}
+
+fn patience() -> Budget {
+    Budget::unlimited().with_time(Duration::from_secs(120))
+}
+
+fn theorem(judge: &mut Judge) -> Option<Claim> {
+    judge.judge(None, &patience()).unwrap().theorem
+}
+
+fn solve(judge: &mut Judge, position: &str) -> Answer {
+    let typed = judge.rules().read(position, !judge.settings().no_start, &Budget::unlimited()).unwrap();
+    judge.solve(&typed, Question { grundy: true, moves: Moves::One }, &patience()).unwrap()
+}
+
+fn verdict(answer: &Answer) -> Option<(Winner, Certainty)> {
+    answer.winner.map(|winner| (winner.value, winner.certainty))
+}
+
+/// The position is proved won, by a move to one that is proved lost.
+#[track_caller]
+fn assert_wins(judge: &mut Judge, position: &str) {
+    let answer = solve(judge, position);
+    assert_eq!(verdict(&answer), Some((Winner::First, Certainty::Proved)), "{answer:#?}");
+    let reply = &answer.moves.first().unwrap_or_else(|| panic!("no move: {answer:#?}")).position;
+    assert_eq!(
+        verdict(&solve(judge, reply)),
+        Some((Winner::Second, Certainty::Proved)),
+        "{position} to {reply}"
+    );
+}
+
+fn subtraction(takes: &str) -> String {
+    format!("def moves(n):\n    return [n - k for k in ({takes}) if k <= n]\n")
+}
+
+fn period(preperiod: u32, period: u32, saltus: u32) -> Option<Period> {
+    Some(Period { preperiod: preperiod.into(), period: period.into(), saltus: saltus.into() })
+}
+
+#[test]
+fn each_theorem_is_discovered_and_gives_a_move_near_ten_to_the_eighteenth() {
+    const HUGE: &str = "1000000000000000003";
+    let games = [
+        ("bash_game", "n loses exactly when n % 5 == 0", HUGE.to_owned()),
+        ("bowling_pins", "n loses exactly when n == 0", HUGE.to_owned()),
+        ("decrement_or_quarter", "n loses exactly when", "1000000000000000002 + 1".to_owned()),
+        (
+            "fibonacci_game",
+            "the lowest place value that n uses in Zeckendorf numeration",
+            format!("{HUGE} {HUGE}"),
+        ),
+        ("halve_or_decrement", "n ends in an odd number of zero bits", HUGE.to_owned()),
+        ("take_at_most_half", "n + 1 is a power of 2", HUGE.to_owned()),
+        ("take_or_split_nim", "n loses exactly when n == 0", HUGE.to_owned()),
+        ("take_two_give_one", "x - y", format!("{HUGE} 12345678901234567")),
+        ("three_heap_misere_nim", "a ^ b ^ c", format!("{HUGE} 12345678901234567 99")),
+        ("three_heap_nim", "a ^ b ^ c == 0", format!("{HUGE} 12345678901234567 99")),
+        ("three_heap_slow_nim", "a ^ b ^ c", format!("{HUGE} 12345678901234567 98")),
+        ("wythoff", "min(a, b) == floor(abs(a - b) * phi)", format!("{HUGE} 912345678901234567")),
+        ("wythoff_off_by_one", "sqrt(2)", format!("{HUGE} 912345678901234567")),
+    ];
+    for (name, words, position) in games {
+        let mut judge = load(&theorem_file(name), DISCOVERY);
+        let claim = theorem(&mut judge).unwrap_or_else(|| panic!("{name} has no theorem"));
+        assert!(
+            claim.certainty == Certainty::Proved && claim.statement.contains(words),
+            "{name}: {claim:#?}"
+        );
+        assert_wins(&mut judge, &position);
+    }
+}
+
+#[test]
+fn a_law_is_stated_through_start() {
+    let mut judge = load(&theorem_file("fibonacci_game"), Settings { no_start: false, ..DISCOVERY });
+    let statement = theorem(&mut judge).unwrap().statement;
+    assert!(
+        statement.starts_with("for n > 0, start(n) loses exactly when n is a Fibonacci number"),
+        "{statement}"
+    );
+}
+
+/// The sets are from Althöfer and Bültermann (1995), Flammenkamp (1997) and Yao (2025).
+#[test]
+fn periods_are_least_and_proved() {
+    for (takes, length) in [("1, 4, 13, 17", 118), ("6, 15, 17, 26, 32", 8530), ("1, 100", 101)] {
+        let claim = theorem(&mut load(&subtraction(takes), DISCOVERY)).unwrap();
+        assert_eq!(
+            (claim.certainty, claim.outcome_period),
+            (Certainty::Proved, period(0, length, 0)),
+            "{takes}"
+        );
+    }
+    let claim = theorem(&mut load(&subtraction("1, 4, 10"), DISCOVERY)).unwrap();
+    assert_eq!((claim.period, claim.outcome_period), (period(16, 11, 0), period(11, 11, 0)));
+    let all_but = "def moves(n):\n    return [n - k for k in range(1, n + 1) if k != 3]\n";
+    assert_eq!(theorem(&mut load(all_but, DISCOVERY)).unwrap().period, period(0, 6, 3));
+}
+
+#[test]
+fn a_rule_that_changes_far_away_is_not_missed() {
+    let text = "def moves(n):\n    if n > 0:\n        yield n - 1\n    if n > 10**12:\n        yield n - 2\n";
+    let mut judge = load(text, DISCOVERY);
+    for (offset, winner) in [
+        (-2, Winner::Second),
+        (0, Winner::Second),
+        (2, Winner::First),
+        (3, Winner::Second),
+        (3_000_000_004i64, Winner::First),
+    ] {
+        let answer = solve(&mut judge, &(1_000_000_000_000 + offset).to_string());
+        assert_eq!(verdict(&answer), Some((winner, Certainty::Proved)), "{answer:#?}");
+    }
+}
+
+#[test]
+fn one_barred_move_among_huge_heaps_shifts_the_values() {
+    let text = "def moves(n):\n    return [m for m in range(n) if (n, m) != (10**15, 7)]\n";
+    let answer = solve(&mut load(text, DISCOVERY), "10^15 + 2000000000000000");
+    let value = answer.grundy.map(|value| (value.value, value.certainty));
+    assert_eq!(
+        value,
+        Some(((7u64 ^ 1_999_999_999_999_999).into(), Certainty::Proved)),
+        "{:#?}",
+        answer.steps
+    );
+}
+
+#[test]
+fn a_conjecture_stops_short_of_a_constant_where_the_rules_change() {
+    let text = "from math import isqrt\ndef moves(n):\n    if n > 0:\n        yield n - 1\n    if n > 10**12 and isqrt(n) > 1:\n        yield n - 2\n";
+    let claim = theorem(&mut load(text, DISCOVERY)).unwrap();
+    assert!(claim.statement.starts_with("for n <") && claim.period.is_none(), "{claim:#?}");
+}
+
+#[test]
+fn a_conjecture_names_the_line_that_stopped_its_proof() {
+    let text = "from grundy import divisors\ndef moves(n):\n    assert n > 0\n    for d in divisors(n)[1:-1]:\n        yield n - d\n";
+    let mut judge = load(text, DISCOVERY);
+    let claim = theorem(&mut judge).unwrap();
+    assert!(claim.certainty == Certainty::Conjectured && claim.grounds.contains("(line "), "{claim:#?}");
+    assert_eq!(verdict(&solve(&mut judge, "2^59")), Some((Winner::Second, Certainty::Conjectured)));
+    assert_eq!(verdict(&solve(&mut judge, "2^58")), Some((Winner::First, Certainty::Conjectured)));
+}
+
+#[test]
+fn a_move_below_zero_is_not_dropped() {
+    let text = "def moves(n):\n    return [n - 1, n - 2] if n > 0 else []\n";
+    let claim = theorem(&mut load(text, DISCOVERY)).unwrap();
+    assert_eq!(claim.certainty, Certainty::Conjectured, "{claim:#?}");
+}
+
+#[test]
+fn an_argument_that_never_changes_is_fixed() {
+    let text = "def moves(n, most):\n    return [n - k for k in range(1, min(n, most) + 1)]\n";
+    assert_wins(&mut load(text, DISCOVERY), "1000000000000000003 36");
+}

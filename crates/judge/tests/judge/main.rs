@@ -1,0 +1,3 @@
+//! Holds the judge to plain search, and to known theorems.
+
+mod integers;
