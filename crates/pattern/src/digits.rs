@@ -15,8 +15,8 @@ const MOST_STATES: usize = 600;
 const CELLS_PER_BIT: usize = 2;
 /// A table with a greater value than this is not taken to have a finite range.
 const MOST_OUTPUT: u32 = 40;
-/// The longest side of the box in which a graph is learned.
-const GRAPH_EXTENT: usize = 1024;
+/// The longest side of the box in which the graph of a sequence is learned.
+const GRAPH_EXTENT: usize = 400;
 
 /// An automaton whose output is the value of every cell that has one.
 pub fn fit_automaton(
@@ -32,7 +32,7 @@ pub fn fit_automaton(
 
 /// An automaton with one more track than the grid has arguments, which accepts a position with its value.
 pub fn fit_graph(grid: &Grid, numeration: &Numeration, budget: &Budget) -> Result<Option<Automaton>, Stop> {
-    let grid = grid.corner(GRAPH_EXTENT * grid.arity());
+    let grid = grid.corner(GRAPH_EXTENT * grid.arity().pow(2));
     let Some(max) = grid.max() else { return Ok(None) };
     let longest = grid.extents().iter().copied().fold(max as usize + 1, usize::max);
     let extents = [grid.extents(), &[longest.min(2 * GRAPH_EXTENT)]].concat();

@@ -1,7 +1,7 @@
 //! The one shape of everything that the guessers find.
 
 use grundy_core::{Budget, Int, Stop, lattice};
-use grundy_logic::{Automaton, Formula, Periodic, Term};
+use grundy_logic::{Automaton, Binary, Formula, Periodic, Term, TermKind};
 
 use crate::digits::apply_graph;
 use crate::{Grid, Recurrence, Runs};
@@ -69,7 +69,7 @@ impl Guess {
             Guess::Graph(graph) => {
                 Some(Formula::accepts(graph, [Term::arguments(graph.tracks() - 1), vec![0.into()]].concat()))
             }
-            _ => self.term().map(|term| term.equals(0)),
+            _ => self.term().as_ref().map(zeros),
         }
     }
 
@@ -93,5 +93,20 @@ impl Guess {
             lattice::advance(&mut point, grid.extents());
         }
         Ok(None)
+    }
+}
+
+/// Where `term` is 0: case by case, and with residues in place of a table that is read in a cycle.
+fn zeros(term: &Term) -> Formula {
+    match term.kind() {
+        TermKind::If(test, then, otherwise) => Formula::select(test, zeros(then), zeros(otherwise)),
+        TermKind::Lookup(table, index)
+            if let TermKind::Binary(Binary::Modulo, number, modulus) = index.kind()
+                && *modulus == table.len().into() =>
+        {
+            let places = (0..).zip(table.iter()).filter(|(_, value)| value.is_zero());
+            number.residue_in(table.len() as u32, places.map(|(place, _)| place))
+        }
+        _ => term.equals(0),
     }
 }

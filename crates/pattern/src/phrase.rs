@@ -194,7 +194,7 @@ fn of_two(
 ) -> Result<Option<Phrase>, Stop> {
     let lowest_place = |n: usize| {
         let digits = numeration.digits(&n.into());
-        let zeros = digits.len() - 1 - digits.iter().rposition(|&digit| digit != 0)?;
+        let zeros = digits.iter().rev().position(|&digit| digit != 0)?;
         numeration.value(&[vec![1], vec![0; zeros]].concat())
     };
     let places: Vec<Option<Int>> = (0..PAIR_EXTENT).map(lowest_place).collect();

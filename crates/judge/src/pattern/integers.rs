@@ -57,8 +57,13 @@ pub(crate) fn discover(study: &mut Study, example: &Example, budget: &Budget) ->
         if (if needs_value { value } else { winner }) >= Some(enough) {
             break;
         }
-        let is_new = study.is_first_try(("integers", shape, &fixed));
-        if needs_value && study.is_first_try(("integer values", shape, &fixed)) || is_new {
+        // A theorem that ends short of this position is worth another try, for as long as each gets further.
+        let reached = all_found(study)
+            .filter(|found| found.theorem().is_some())
+            .flat_map(|found| &found.subject.bounds);
+        let key = (shape, fixed.clone(), reached.filter_map(|bounds| bounds.high.clone()).max());
+        let is_new = study.is_first_try(("integers", &key));
+        if needs_value && study.is_first_try(("integer values", &key)) || is_new {
             let subject = Subject::new(study, position, fixed, &budget);
             let (laws, note) = investigate(study, subject, example, winner.is_some(), &budget)?;
             discovery.laws.extend(laws.iter().map(|law| Rc::clone(law) as Rc<dyn Theory<Value>>));
@@ -69,11 +74,14 @@ pub(crate) fn discover(study: &mut Study, example: &Example, budget: &Budget) ->
     Ok(discovery)
 }
 
+fn all_found(study: &Study) -> impl Iterator<Item = &Found> {
+    study.integer_laws.iter().flat_map(|law| law.winners.iter().chain(&law.values))
+}
+
 /// How surely the laws found so far give the winner of `position`, and its Grundy value.
 fn known(study: &Study, position: &Value, budget: &Budget) -> [Option<Certainty>; 2] {
-    let found = || study.integer_laws.iter().flat_map(|law| law.winners.iter().chain(&law.values));
     let covering =
-        || found().filter(|found| found.value(position, budget).is_ok_and(|value| value.is_some()));
+        || all_found(study).filter(|found| found.value(position, budget).is_ok_and(|value| value.is_some()));
     [
         covering().map(Found::certainty).max(),
         covering().filter(|found| found.goal == Goal::Values).map(Found::certainty).max(),

@@ -1,7 +1,7 @@
 //! The guessers, simplest first, and when each is worth its time.
 
 use grundy_core::{Budget, Int, Stop, lattice};
-use grundy_logic::Numeration;
+use grundy_logic::{Automaton, Numeration};
 use grundy_pattern::{
     Effort, Grammar, Grid, Guess, Rows, fit_automaton, fit_beatty, fit_formula, fit_graph, fit_period,
     fit_recall, fit_recurrence, fit_runs, fit_sectors, fit_term,
@@ -17,6 +17,10 @@ const REFITS: usize = 4;
 /// The largest table in which rarer numerations are tried, and the steps allowed to learn in any.
 const RARE_CELLS: usize = 1 << 18;
 const LEARNING_STEPS: u64 = 12_000_000;
+/// Beyond this many cells, a larger table helps only a law with a long period.
+const MOST_CELLS: usize = 1 << 20;
+/// While larger tables are cheap, an automaton must have this many cells for each transition.
+const CELLS_PER_TRANSITION: usize = 24;
 
 /// What the guessers have to go on.
 pub(crate) struct Evidence<'a> {
@@ -28,6 +32,8 @@ pub(crate) struct Evidence<'a> {
     pub effort: Option<Effort>,
     /// Whether a prover is waiting, which cannot take every expression.
     pub is_for_proof: bool,
+    /// Whether a larger table would be dear, so that even a barely supported guess is worth trying.
+    pub is_ample: bool,
 }
 
 /// Gives a law that fits every cell of the table, or nothing.
@@ -54,8 +60,11 @@ fn beatty(evidence: &Evidence<'_>, budget: &Budget) -> Result<Option<Guess>, Sto
 }
 
 fn recurrence(evidence: &Evidence<'_>, budget: &Budget) -> Result<Option<Guess>, Stop> {
-    let recurrence =
-        if evidence.goal == Goal::Values { fit_recurrence(evidence.grid, budget)? } else { None };
+    let recurrence = if evidence.goal == Goal::Values && !evidence.is_vast() {
+        fit_recurrence(evidence.grid, budget)?
+    } else {
+        None
+    };
     let guess =
         recurrence.map(|recurrence| recurrence.term().map_or(Guess::Recurrence(recurrence), Guess::Term));
     evidence.if_it_fits(guess, budget)
@@ -72,29 +81,33 @@ fn runs(evidence: &Evidence<'_>, budget: &Budget) -> Result<Option<Guess>, Stop>
 }
 
 fn automaton(evidence: &Evidence<'_>, budget: &Budget) -> Result<Option<Guess>, Stop> {
-    if evidence.has_growing_values() {
+    if evidence.is_vast() || evidence.has_growing_values() {
         return Ok(None);
     }
     let learn = |numeration| {
         fit_automaton(evidence.grid, numeration, &budget.with_steps(LEARNING_STEPS)).ok().flatten()
     };
     let numerations = evidence.numerations(budget)?;
-    let smallest = numerations
-        .iter()
-        .filter_map(learn)
-        .min_by_key(|automaton| automaton.states() * automaton.successors(0).len());
-    Ok(smallest.map(Guess::Automaton))
+    let size = |automaton: &Automaton| automaton.states() * automaton.successors(0).len();
+    let smallest = numerations.iter().filter_map(learn).min_by_key(size);
+    let is_supported = |automaton: &Automaton| {
+        evidence.is_ample || size(automaton) * CELLS_PER_TRANSITION <= evidence.grid.cells().len()
+    };
+    Ok(smallest.filter(is_supported).map(Guess::Automaton))
 }
 
 fn graph(evidence: &Evidence<'_>, budget: &Budget) -> Result<Option<Guess>, Stop> {
-    if !evidence.has_growing_values() || evidence.effort.is_none() {
+    let is_worth_it = evidence
+        .effort
+        .is_some_and(|effort| effort != Effort::Quick || evidence.grid.arity() == 1 && evidence.is_ample);
+    if !is_worth_it || !evidence.has_growing_values() {
         return Ok(None);
     }
-    let numerations = evidence.numerations(budget)?;
     let learn = |numeration| {
-        fit_graph(evidence.grid, numeration, &budget.with_steps(LEARNING_STEPS / 4)).ok().flatten()
+        fit_graph(evidence.grid, &numeration, &budget.with_steps(LEARNING_STEPS / 12)).ok().flatten()
     };
-    evidence.if_it_fits(numerations.iter().take(3).find_map(learn).map(Guess::Graph), budget)
+    let graph = [Numeration::binary(), Numeration::zeckendorf()].into_iter().find_map(learn);
+    evidence.if_it_fits(graph.map(Guess::Graph), budget)
 }
 
 fn quick_expression(evidence: &Evidence<'_>, budget: &Budget) -> Result<Option<Guess>, Stop> {
@@ -158,6 +171,10 @@ impl Evidence<'_> {
     fn if_it_fits(&self, guess: Option<Guess>, budget: &Budget) -> Result<Option<Guess>, Stop> {
         let Some(guess) = guess else { return Ok(None) };
         Ok(guess.first_miss(self.grid, budget)?.is_none().then_some(guess))
+    }
+
+    fn is_vast(&self) -> bool {
+        self.grid.cells().len() > if self.grid.arity() == 1 { RARE_CELLS } else { MOST_CELLS }
     }
 
     /// Whether the values seem to have no bound.

@@ -1,7 +1,5 @@
 //! The loop: tabulate, guess, try to break the guess, try to prove it; and again on a larger table.
 
-use std::time::Duration;
-
 use grundy_core::{Budget, Int, Stop};
 use grundy_logic::{Terminates, Theorem};
 use grundy_pattern::{Effort, Grid, Guess};
@@ -13,7 +11,7 @@ use super::subject::Subject;
 use super::tables::Tables;
 use super::trial::{self, Trial};
 use crate::methods::{share, unless_limited};
-use crate::pattern::challenge::Goal;
+use crate::pattern::challenge::{Goal, constants_beyond};
 use crate::study::Study;
 
 /// A conjecture must predict a table of this many times the cells that it was guessed from. If tables
@@ -32,7 +30,7 @@ const MOST_TIMEOUTS: usize = 2;
 pub(super) struct Stakes {
     most_cells: usize,
     table_steps: u64,
-    proof_time: Duration,
+    proof_steps: u64,
     /// The effort of the enumerator's last try.
     effort: Effort,
 }
@@ -41,20 +39,15 @@ impl Stakes {
     /// For a law that the answer depends on.
     pub const HIGH: Stakes = Stakes {
         most_cells: 1 << 22,
-        table_steps: 150_000_000,
-        proof_time: Duration::from_secs(3),
+        table_steps: 200_000_000,
+        proof_steps: 100_000_000,
         effort: Effort::Normal,
     };
 
     /// For Grundy values, when the winner is known without them.
     pub fn low(arity: usize) -> Stakes {
-        let most_cells = if arity == 1 { 1 << 20 } else { 1 << 15 };
-        Stakes {
-            most_cells,
-            table_steps: 8_000_000,
-            proof_time: Duration::from_millis(400),
-            effort: Effort::Quick,
-        }
+        let (most_cells, table_steps) = if arity == 1 { (1 << 19, 3_000_000) } else { (1 << 15, 600_000) };
+        Stakes { most_cells, table_steps, proof_steps: 10_000_000, effort: Effort::Quick }
     }
 }
 
@@ -113,7 +106,10 @@ impl Hunt<'_> {
             candidates.retain(|_| verdicts.next() == Some(true));
             let (cells, grid) = (grid.cells().len(), latest.insert(grid));
             let is_ample = cells >= AMPLE_CELLS || !tables.is_cheap();
-            if is_ample && candidates.iter().any(|candidate| candidate.is_worth_settling_for(cells)) {
+            if is_ample
+                && !self.may_reach_a_constant(grid)
+                && candidates.iter().any(|candidate| candidate.is_worth_settling_for(cells))
+            {
                 break;
             }
             let effort = self.effort(&mut enumerated, cells, is_ample || tables.is_finished());
@@ -124,6 +120,7 @@ impl Hunt<'_> {
                 constants: &self.subject.constants,
                 effort,
                 is_for_proof: self.ends.is_ok(),
+                is_ample,
             };
             for guesser in GUESSERS {
                 let Some(guess) = unless_limited(guesser(&evidence, &looking))?.flatten() else { continue };
@@ -151,6 +148,13 @@ impl Hunt<'_> {
         })
     }
 
+    /// Whether the rules mention a number, at which they may change, that a larger table could get past.
+    fn may_reach_a_constant(&self, grid: &Grid) -> bool {
+        let furthest = (self.stakes.most_cells as u64 / 4).min(FURTHEST_TABLE);
+        let beyond = constants_beyond(&self.subject.constants, grid.extents()[0] as u64 / 3);
+        grid.arity() == 1 && beyond.first().is_some_and(|least| *least <= furthest.into())
+    }
+
     /// The enumerator sees only a sample, so it gets three tables: a small, a medium and an ample one.
     fn effort(&self, enumerated: &mut usize, cells: usize, is_ample: bool) -> Option<Effort> {
         let stage = if is_ample { 3 } else { usize::from(cells >= 256) + usize::from(cells >= 4096) };
@@ -165,7 +169,7 @@ impl Hunt<'_> {
         match self.ends {
             Ok(_) if *timeouts >= MOST_TIMEOUTS => Attempt::Open("earlier proofs ran out of time".to_owned()),
             Ok(ends) => {
-                let limited = share(budget, 2, Some(self.stakes.proof_time));
+                let limited = share(budget, 2, None).with_steps(self.stakes.proof_steps);
                 let attempt = prover::attempt(self.subject, ends, self.goal, guess, &limited);
                 *timeouts += usize::from(limited.check().is_err());
                 attempt

@@ -4,7 +4,7 @@
 //! values of the next few heaps, from which its next piece is guessed.
 
 use grundy_core::{Budget, Int, Outcome};
-use grundy_logic::{Formula, Relation, Rule, Solver, Term, Terminates, Theorem};
+use grundy_logic::{Formula, Periodic, Relation, Rule, Solver, Term, TermKind, Terminates, Theorem, Tile};
 use grundy_pattern::{Grid, Guess, fit_period};
 
 use super::prover::{self, Attempt};
@@ -12,9 +12,8 @@ use super::subject::Subject;
 use crate::methods::share;
 use crate::pattern::challenge::Goal;
 
-/// The most pieces of a law, and the most of those that lie beyond the position asked.
-const MOST_PIECES: usize = 24;
-const MOST_UNASKED: usize = 4;
+/// The most pieces of a law.
+const MOST_PIECES: usize = 40;
 /// How many values are worked out to guess a piece from, at the first try and at the last.
 const WINDOWS: [usize; 2] = [16, 96];
 
@@ -28,9 +27,11 @@ pub(super) fn prove_in_pieces(
     budget: &Budget,
 ) -> Option<(Subject, Guess, Box<Theorem>)> {
     let continuing = share(budget, 3, None);
-    let (mut next, mut best, mut unasked) = (Some(guess.clone()), None::<(Guess, Int)>, 0);
+    // The pieces may never end. They are needed as far as the example, and should end soon after the constants.
+    let needed = example.iter().chain(&subject.constants).max()? + WINDOWS[1];
+    let (mut next, mut best) = (Some(guess.clone()), None::<(Guess, Int)>);
     for _ in 0..MOST_PIECES {
-        let Some(guess) = next.take().filter(|_| unasked < MOST_UNASKED) else { break };
+        let Some(guess) = next.take() else { break };
         let horizon = match prover::attempt(subject, ends, goal, &guess, &continuing) {
             Attempt::Proved(theorem) => return Some((subject.clone(), guess, theorem)),
             Attempt::Refuted(point) => point.into_iter().max()?,
@@ -39,10 +40,9 @@ pub(super) fn prove_in_pieces(
         if best.as_ref().is_some_and(|(_, earlier)| *earlier >= horizon) {
             break;
         }
-        next = continued(ends.closed().relation(), goal, &guess, &horizon, &continuing).map(Guess::Term);
-        let is_needed =
-            best.as_ref().is_none_or(|(_, earlier)| example.iter().any(|argument| argument >= earlier));
-        unasked += usize::from(!is_needed);
+        if best.as_ref().is_none_or(|(_, earlier)| *earlier <= needed) {
+            next = continued(ends.closed().relation(), goal, &guess, &horizon, &continuing).map(Guess::Term);
+        }
         best = Some((guess, horizon));
     }
     let (guess, horizon) = best?;
@@ -59,39 +59,51 @@ fn continued(relation: &Relation, goal: Goal, guess: &Guess, start: &Int, budget
         return None;
     }
     let [n] = Term::variables();
-    let earlier = if goal == Goal::Winners { Term::from(!guess.zeros()?) } else { guess.term()? };
-    let with_table =
-        |values: &[Int]| Term::select(n.less_than(start), &earlier, Term::lookup(values, &n - start));
+    let earlier = guess.term()?;
     let (mut values, mut solver) = (Vec::new(), Solver::new(budget));
     for window in WINDOWS {
         while values.len() < window {
-            values.push(value_at(
-                relation,
-                goal,
-                &with_table(&values),
-                start + values.len(),
-                &mut solver,
-                budget,
-            )?);
+            let so_far = followed_by(&earlier, start, Term::lookup(&values[..], &n - start));
+            values.push(value_at(relation, goal, &so_far, start + values.len(), &mut solver, budget)?);
         }
         // The first few values may be far from the rest, too far to share a table with them.
-        for irregular in 0..window / 4 {
-            let least = values[irregular..].iter().min()?;
-            let cells: Option<Vec<u32>> =
-                values[irregular..].iter().map(|value| u32::try_from(value - least).ok()).collect();
-            let Some(cells) = cells else { continue };
-            if let Some(periodic) = fit_period(&Grid::new(vec![cells.len()], cells), budget).ok()? {
-                let from = start + irregular;
-                let early = if irregular == 0 { earlier.clone() } else { with_table(&values[..irregular]) };
-                return Some(Term::select(
-                    n.less_than(&from),
-                    early,
-                    periodic.term().at(&[&n - &from]) + least,
-                ));
+        for irregular in 0..window / 2 {
+            if let Some(late) = repetition(&values[irregular..], &(start + irregular), budget) {
+                let early = Term::lookup(&values[..irregular], &n - start);
+                let early = if irregular == 1 { Term::from(&values[0]) } else { early };
+                let tail = if irregular == 0 {
+                    late
+                } else {
+                    Term::select(n.less_than(start + irregular), early, late)
+                };
+                return Some(followed_by(&earlier, start, tail));
             }
         }
     }
     None
+}
+
+/// `term` below `start` and `later` from there on, as one chain of cases in ascending order.
+fn followed_by(term: &Term, start: &Int, later: Term) -> Term {
+    let is_below = Term::var(0).less_than(start);
+    match term.kind() {
+        TermKind::If(test, then, otherwise) if (test & &is_below) == *test && otherwise.size() > 1 => {
+            Term::select(test.clone(), then, followed_by(otherwise, start, later))
+        }
+        _ => Term::select(is_below, term, later),
+    }
+}
+
+/// A term in `n % period` that takes these `values` from `start` on, if they repeat from the very first.
+fn repetition(values: &[Int], start: &Int, budget: &Budget) -> Option<Term> {
+    let least = values.iter().min()?;
+    let cells = values.iter().map(|value| u32::try_from(value - least).ok()).collect::<Option<Vec<_>>>()?;
+    let periodic = fit_period(&Grid::new(vec![cells.len()], cells.clone()), budget).ok()??;
+    let (repeat, _) = periodic.as_sequence().filter(|(repeat, _)| repeat.preperiod == 0)?;
+    let turns = (start + repeat.period - 1u8) / repeat.period;
+    let first = usize::try_from(&turns * repeat.period - start).ok()?;
+    let aligned = Periodic::Tile(Tile::new(vec![repeat], &cells[first..first + repeat.period]));
+    Some(aligned.term() + (least - turns * repeat.saltus))
 }
 
 /// The value that the rules give to `heap`, if `law` is right about its options.

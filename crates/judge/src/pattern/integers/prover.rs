@@ -1,7 +1,5 @@
 //! Takes guesses to the provers.
 
-use std::time::Duration;
-
 use grundy_core::{Budget, Game, Int, Stop, for_each_move};
 use grundy_logic::{
     Failure, Flaw, Formula, Law, Relation, Term, Terminates, Theorem, closed_on, prove,
@@ -13,8 +11,8 @@ use super::subject::{Subject, at_line};
 use crate::methods::share;
 use crate::pattern::challenge::Goal;
 
-/// The time allowed for showing that play ends within one choice of bounds.
-const ENDING_TIME: Duration = Duration::from_millis(700);
+/// The steps allowed for showing that play ends within one choice of bounds.
+const ENDING_STEPS: u64 = 20_000_000;
 
 /// How an attempt at a proof ended.
 pub(super) enum Attempt {
@@ -27,7 +25,7 @@ pub(super) enum Attempt {
 
 /// Proves that play from `subject` stays there and ends, or says what stopped that.
 pub(super) fn prove_ending(subject: &Subject, budget: &Budget) -> Result<Terminates, String> {
-    let budget = share(budget, 1, Some(ENDING_TIME));
+    let budget = share(budget, 1, None).with_steps(ENDING_STEPS);
     let closed = closed_on(subject.relation()?, &subject.domain(), &budget);
     closed.and_then(|closed| terminates(&closed, &budget)).map_err(|failure| obstacle(subject, &failure))
 }
@@ -43,7 +41,7 @@ pub(super) fn narrow_until_ending(
         Err(obstacle) if subject.relation().is_ok() => obstacle,
         result => return result,
     };
-    let (axes, budget) = (0..subject.arity(), share(budget, 1, Some(ENDING_TIME)));
+    let (axes, budget) = (0..subject.arity(), share(budget, 1, None));
     let narrowed = |positive: &[usize], flags: &[usize]| {
         let mut narrow = subject.clone();
         positive

@@ -17,6 +17,9 @@ const FIRST_CELLS: usize = 64;
 /// The steps allowed to one position when looking for those that have no value.
 const PROBE_STEPS: u64 = 100_000;
 
+/// About what it costs to set up the first few tables, however easy the game.
+const TRIFLING_STEPS: u64 = 250_000;
+
 /// The state of a series of tables.
 pub(super) struct Tables {
     goal: Goal,
@@ -52,7 +55,7 @@ impl Tables {
 
     /// Whether the tables so far have used only a small part of the allowance.
     pub fn is_cheap(&self) -> bool {
-        self.spent[0] < self.allowance / 64
+        self.spent[0] < TRIFLING_STEPS.max(self.allowance / 64)
     }
 
     /// The next table, or `None` if there are no more.

@@ -9,7 +9,7 @@ use crate::pattern::challenge::{self, Goal, Verdict};
 
 /// Once this many points have had too many moves to list, larger ones are only glanced at.
 const PATIENCE: usize = 4;
-const GLANCE_STEPS: u64 = 3_000;
+const GLANCE_STEPS: u64 = 1_500;
 
 /// How a guess fared beyond its table.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +28,8 @@ pub(super) fn briefly(
     grid: &Grid,
     budget: &Budget,
 ) -> Result<(), Vec<Int>> {
-    let points = challenge::far_positions(subject.arity(), 2 * reach(grid), 2);
+    let just_beyond = challenge::far_positions(subject.arity(), 2 * reach(grid), 8).into_iter().take(8);
+    let points = just_beyond.chain(challenge::far_positions(subject.arity(), 4 * reach(grid), 1)).collect();
     run(subject, goal, guess, points, 20_000, &mut Trial::default(), budget)
 }
 
@@ -68,7 +69,7 @@ pub(super) fn fully(
         trial = Trial::default();
     }
     let points = challenge::far_positions(subject.arity(), 2 * reach(grid), 12 * subject.arity());
-    run(&narrow, goal, guess, points, 300_000, &mut trial, budget)?;
+    run(&narrow, goal, guess, points, 200_000, &mut trial, budget)?;
     Ok((narrow, trial))
 }
 
@@ -85,7 +86,7 @@ fn run(
     let law = |position: &Value, budget: &Budget| {
         subject.point(position).map_or(Ok(None), |point| guess.value(&point, budget))
     };
-    let (mut exhausted, mut allowance) = (0, 16 * steps);
+    let (mut exhausted, mut allowance) = (0, 8 * steps);
     for point in points {
         let mut next = Some(point).filter(|point| subject.contains(point));
         while let Some(point) = next.take() {

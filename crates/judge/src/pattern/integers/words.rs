@@ -1,15 +1,14 @@
 //! Puts laws into sentences and formulas that a person can use.
 
-use std::time::Duration;
-
 use grundy_core::{Budget, Int, lattice, text};
 use grundy_logic::{
-    Automaton, Formula, FormulaKind, Periodic, Quadratic, Repeat, Solver, Term, TermKind, equivalent,
+    Automaton, Formula, FormulaKind, Numeration, Periodic, Quadratic, Repeat, Solver, Term, TermKind,
+    equivalent,
 };
 use grundy_pattern::{Effort, Grid, Guess, fit_phrase};
 
 use super::guessers::Evidence;
-use crate::methods::share;
+
 use crate::pattern::challenge::Goal;
 
 /// A formula up to this long is left alone. A longer one may still stand in a sentence, or on a line of its own.
@@ -19,9 +18,9 @@ const LONGEST_ON_A_LINE: usize = 700;
 /// The most numbers that are listed, and how many go on a line.
 const MOST_LISTED: usize = 240;
 const PER_LINE: usize = 24;
-/// The cells from which a simpler form is guessed, and the time allowed for each form.
+/// The cells from which a simpler form is guessed, and the steps allowed to each proof about it.
 const SAMPLE_CELLS: usize = 4096;
-const POLISHING_TIME: Duration = Duration::from_millis(400);
+const POLISHING_STEPS: u64 = 8_000_000;
 
 /// A clause, and the lines that are shown as they stand below its sentence.
 pub(super) struct Words {
@@ -95,6 +94,16 @@ impl Speaker<'_> {
                     lines,
                 }
             }
+            (None, Guess::Term(term)) if matches!(term.kind(), TermKind::If(_, _, rest) if rest.as_constant().is_none()) => {
+                Words {
+                    clause: format!("{position} loses exactly when the first case that applies says so"),
+                    lines: self.cases(term, &|value| {
+                        Guess::Term(value.clone())
+                            .zeros()
+                            .map_or_else(String::new, |zeros| self.prose(&zeros))
+                    }),
+                }
+            }
             (None, Guess::Term(term)) if is_of_winners => {
                 format!("{position} loses exactly when {}", self.prose(&term.equals(0))).into()
             }
@@ -162,9 +171,10 @@ impl Speaker<'_> {
             (None, Guess::Graph(graph)) => self
                 .automaton(graph, &[self.names, &["g".to_owned()]].concat())
                 .after(&format!("{call} is the g that gets the output 1 from ")),
-            (None, Guess::Term(term)) => {
-                Words { clause: format!("{call} is"), lines: vec![term.python(self.names)] }
-            }
+            (None, Guess::Term(term)) => Words {
+                clause: format!("{call} is given by the first case that applies"),
+                lines: self.cases(term, &|value| value.python(self.names)),
+            },
         }
     }
 
@@ -173,32 +183,32 @@ impl Speaker<'_> {
     pub fn condition(&self, formula: &Formula) -> Option<Words> {
         let automaton = automaton_in(formula);
         let plain = (automaton.is_none() && formula.size() < LONGEST_ON_A_LINE).then(|| self.prose(formula));
-        if let Some(text) =
-            plain.clone().filter(|text| text.len() <= TIDY || self.names.len() == 1 && text.len() <= 2 * TIDY)
-        {
+        if let Some(text) = plain.clone().filter(|text| text.len() <= TIDY && !text.contains("bit_")) {
             return Some(text.into());
         }
-        let budget = share(self.budget, 1, Some(POLISHING_TIME));
-        let automaton = automaton.and_then(|inner| {
-            Solver::new(&budget).automaton(formula, self.names.len(), Some(inner.numeration())).ok()
-        });
-        let phrase = automaton.as_ref().and_then(|automaton| {
-            let set = Formula::accepts(automaton, Term::arguments(self.names.len()));
-            fit_phrase(&set, &self.domain, automaton.numeration(), self.names, &budget).ok()?
+        let (arity, budget) = (self.names.len(), self.budget.with_steps(POLISHING_STEPS));
+        let automaton = automaton
+            .and_then(|inner| Solver::new(&budget).automaton(formula, arity, Some(inner.numeration())).ok());
+        let counts_bits = plain.as_ref().is_some_and(|text| text.contains("bit_"));
+        let numeration = automaton
+            .as_ref()
+            .map(|automaton| automaton.numeration().clone())
+            .or_else(|| counts_bits.then(Numeration::binary));
+        let phrase = numeration.and_then(|numeration| {
+            fit_phrase(formula, &self.domain, &numeration, self.names, &budget).ok()?
         });
         if let Some(phrase) = phrase.filter(|phrase| self.is_same(&phrase.formula, formula)) {
             return Some(phrase.words.into());
         }
-        let is_small = automaton.as_ref().is_some_and(|automaton| automaton.states() <= 16);
-        let is_promising = is_small
-            || plain.as_ref().is_some_and(|text| self.names.len() > 1 && text.len() <= LONGEST_ON_A_LINE);
-        let simpler = is_promising.then(|| {
-            self.simpler(
-                &Term::from(!formula),
-                Goal::Winners,
-                if is_small { Effort::Normal } else { Effort::Quick },
-            )
-        });
+        let effort = match (&automaton, &plain) {
+            (Some(automaton), _) if automaton.states() <= 4 * arity => Some(Effort::Normal),
+            (Some(automaton), _) => (automaton.states() <= 32).then_some(Effort::Quick),
+            (None, Some(text)) if arity > 1 && text.len() <= LONGEST_ON_A_LINE => {
+                Some(if arity > 2 { Effort::Normal } else { Effort::Quick })
+            }
+            _ => None,
+        };
+        let simpler = effort.map(|effort| self.simpler(&Term::from(!formula), Goal::Winners, effort));
         match simpler
             .flatten()
             .map(|term| self.prose(&term.equals(0)))
@@ -217,7 +227,7 @@ impl Speaker<'_> {
 
     /// An expression that the enumerator finds and that is proved equal to `term`.
     fn simpler(&self, term: &Term, goal: Goal, effort: Effort) -> Option<Term> {
-        let budget = share(self.budget, 1, Some(POLISHING_TIME));
+        let budget = self.budget;
         let side = (1..)
             .take_while(|&side| lattice::volume(&vec![side; self.names.len()]) <= SAMPLE_CELLS)
             .last()?;
@@ -225,9 +235,9 @@ impl Speaker<'_> {
             let point: Vec<Int> = point.iter().copied().map(Int::from).collect();
             let value = self
                 .domain
-                .evaluate(&point, &budget)
+                .evaluate(&point, budget)
                 .is_ok_and(|is_inside| is_inside)
-                .then(|| term.evaluate(&point, &budget).ok());
+                .then(|| term.evaluate(&point, budget).ok());
             value.flatten().and_then(|value| value.try_into().ok()).unwrap_or(Grid::BLANK)
         });
         let evidence = Evidence {
@@ -236,8 +246,9 @@ impl Speaker<'_> {
             constants: self.constants,
             effort: Some(effort),
             is_for_proof: true,
+            is_ample: true,
         };
-        let simpler = evidence.enumerate(&evidence.grammar(effort), &budget).ok()??.term()?;
+        let simpler = evidence.enumerate(&evidence.grammar(effort), budget).ok()??.term()?;
         let is_equal = match goal {
             Goal::Winners => self.is_same(&simpler.equals(0), &term.equals(0)),
             Goal::Values => self.is_same(&simpler.equals(term), &true.into()),
@@ -246,7 +257,7 @@ impl Speaker<'_> {
     }
 
     fn is_same(&self, a: &Formula, b: &Formula) -> bool {
-        equivalent(a, b, &self.domain, self.names.len(), &share(self.budget, 1, Some(POLISHING_TIME))).is_ok()
+        equivalent(a, b, &self.domain, self.names.len(), &self.budget.with_steps(POLISHING_STEPS)).is_ok()
     }
 
     fn is_possible(&self, formula: &Formula) -> bool {
@@ -286,6 +297,19 @@ impl Speaker<'_> {
             }
         });
         text
+    }
+
+    /// A line for each branch of a chain of conditional expressions.
+    fn cases(&self, mut term: &Term, say: &dyn Fn(&Term) -> String) -> Vec<String> {
+        let mut lines = Vec::new();
+        while let TermKind::If(test, then, otherwise) = term.kind()
+            && (lines.is_empty() || then.as_constant().zip(otherwise.as_constant()).is_none())
+        {
+            lines.push(format!("if {}: {}", self.prose(test), say(then)));
+            term = otherwise;
+        }
+        lines.push(format!("otherwise: {}", say(term)));
+        lines
     }
 
     /// "with period 12 from n = 71".
