@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use grundy_core::{Budget, Int, Nat, Span, Sum};
-use grundy_flat::Unsupported;
+use grundy_flat::{FlatGame, Unsupported};
 use grundy_logic::{Formula, Relation, Rule, Solver, Term, Var};
 use grundy_rules::Value;
 
@@ -11,17 +11,30 @@ use crate::example::Shape;
 use crate::nature::Nature;
 use crate::study::Study;
 
+/// Ample for rules of any ordinary length, and little enough to spend on every position.
+const READING_STEPS: u64 = 3_000_000;
+
 impl Study {
     /// The rules at positions like `position` as a relation, or what stops that.
-    pub fn relation(&mut self, position: &Value, _budget: &Budget) -> Result<Rc<Relation>, Unsupported> {
+    pub fn relation(&mut self, position: &Value, budget: &Budget) -> Result<Rc<Relation>, Unsupported> {
         let shape = Shape::of(self.rules.arguments(position)).0;
-        let read = || {
-            Err(Unsupported {
-                reason: "its positions are not tuples of integers".to_owned(),
-                span: Span::default(),
-            })
+        if let Some(known) = self.relations.get(&shape) {
+            return known.clone();
+        }
+        let reading = budget.with_steps(READING_STEPS);
+        let refusal = |reason: &str| Err(Unsupported::new(reason, Span::default()));
+        let flat = match shape {
+            _ if self.settings.search_only => refusal("only search was asked for"),
+            Shape::Integers(arity) => FlatGame::new(&self.rules, arity, &reading),
+            Shape::Packed(length) => FlatGame::packed(&self.rules, length, &reading),
+            Shape::Other => refusal("its positions are not short tuples of integers"),
         };
-        self.relations.entry(shape).or_insert_with(read).clone()
+        let relation = flat.and_then(|flat| flat.relation(&reading)).map(Rc::new);
+        // A failure for want of the caller's own budget says nothing about the rules.
+        if budget.check().is_ok() {
+            self.relations.insert(shape, relation.clone());
+        }
+        relation
     }
 
     /// What can be proved about the nature of positions like `position`.

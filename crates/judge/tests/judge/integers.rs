@@ -72,7 +72,7 @@ fn each_theorem_is_discovered_and_gives_a_move_near_ten_to_the_eighteenth() {
     let games = [
         ("bash_game", "n loses exactly when n % 5 == 0", HUGE.to_owned()),
         ("bowling_pins", "n loses exactly when n == 0", HUGE.to_owned()),
-        ("decrement_or_quarter", "n loses exactly when", "1000000000000000002 + 1".to_owned()),
+        ("decrement_or_quarter", "n loses exactly when", "1000000000000000002".to_owned()),
         (
             "fibonacci_game",
             "the lowest place value that n uses in Zeckendorf numeration",
@@ -84,7 +84,7 @@ fn each_theorem_is_discovered_and_gives_a_move_near_ten_to_the_eighteenth() {
         ("take_two_give_one", "x - y", format!("{HUGE} 12345678901234567")),
         ("three_heap_misere_nim", "a ^ b ^ c", format!("{HUGE} 12345678901234567 99")),
         ("three_heap_nim", "a ^ b ^ c == 0", format!("{HUGE} 12345678901234567 99")),
-        ("three_heap_slow_nim", "a ^ b ^ c", format!("{HUGE} 12345678901234567 98")),
+        ("three_heap_slow_nim", "% 4 == 0", format!("{HUGE} 12345678901234567 98")),
         ("wythoff", "min(a, b) == floor(abs(a - b) * phi)", format!("{HUGE} 912345678901234567")),
         ("wythoff_off_by_one", "sqrt(2)", format!("{HUGE} 912345678901234567")),
     ];
@@ -157,7 +157,7 @@ fn one_barred_move_among_huge_heaps_shifts_the_values() {
 
 #[test]
 fn a_conjecture_stops_short_of_a_constant_where_the_rules_change() {
-    let text = "from math import isqrt\ndef moves(n):\n    if n > 0:\n        yield n - 1\n    if n > 10**12 and isqrt(n) > 1:\n        yield n - 2\n";
+    let text = "from math import isqrt\ndef moves(n):\n    if n > 0:\n        yield n - 1\n    if n >= 10**12 and n % isqrt(n) == 0:\n        yield n - 2\n";
     let claim = theorem(&mut load(text, DISCOVERY)).unwrap();
     assert!(claim.statement.starts_with("for n <") && claim.period.is_none(), "{claim:#?}");
 }
@@ -181,6 +181,6 @@ fn a_move_below_zero_is_not_dropped() {
 
 #[test]
 fn an_argument_that_never_changes_is_fixed() {
-    let text = "def moves(n, most):\n    return [n - k for k in range(1, min(n, most) + 1)]\n";
+    let text = "def moves(n, most):\n    return [(n - k, most) for k in range(1, min(n, most) + 1)]\n";
     assert_wins(&mut load(text, DISCOVERY), "1000000000000000003 36");
 }
