@@ -7,8 +7,10 @@ use crate::Grid;
 
 /// The shortest stretch along a ray from which a period is guessed.
 const LEAST_EXTENT: usize = 4;
+/// How many values must repeat before a period that has been seen less than twice is guessed.
+const LEAST_OVERLAP: usize = 512;
 
-/// The least preperiod and period along each axis, if together they take up at most half of it.
+/// The least preperiod and period along each axis, if enough of the table repeats them.
 pub fn fit_period(grid: &Grid, budget: &Budget) -> Result<Option<Periodic>, Stop> {
     Ok(fit_tile(grid, budget)?.map(Periodic::Tile))
 }
@@ -152,14 +154,14 @@ fn fit_axis(grid: &Grid, axis: usize) -> Option<Repeat> {
     Some(Repeat { saltus: late.checked_sub(*early)?, ..repeat })
 }
 
-/// The period that leaves the longest repeating tail, if that is half of the sequence. This is the
-/// Z algorithm, run from the end.
+/// The period that leaves the longest repeating tail, if that is half of the sequence; or an eighth, for a
+/// period that is longer than its preperiod. This is the Z algorithm, run from the end.
 fn least_repeat(sequence: &[u64]) -> Option<Repeat> {
     let length = sequence.len();
     let from_end = |offset: usize| sequence[length - 1 - offset];
-    let mut matched = vec![0u32; length / 2 + 1];
+    let mut matched = vec![0u32; length];
     let (mut left, mut right, mut best) = (0, 0, 0);
-    for shift in 1..=length / 2 {
+    for shift in 1..length - length / 8 {
         let mut run = if shift < right { (right - shift).min(matched[shift - left] as usize) } else { 0 };
         while shift + run < length && from_end(run) == from_end(shift + run) {
             run += 1;
@@ -173,7 +175,8 @@ fn least_repeat(sequence: &[u64]) -> Option<Repeat> {
         }
     }
     let run = matched[best] as usize;
-    (best > 0 && 2 * run >= length).then(|| Repeat {
+    let is_long = 2 * best + run > length && 8 * run >= length && run >= LEAST_OVERLAP;
+    (best > 0 && (2 * run >= length || is_long)).then(|| Repeat {
         preperiod: length - best - run,
         period: best,
         saltus: 0,

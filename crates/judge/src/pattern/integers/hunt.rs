@@ -1,7 +1,9 @@
 //! The loop: tabulate, guess, try to break the guess, try to prove it; and again on a larger table.
 
+use std::cell::OnceCell;
+
 use grundy_core::{Budget, Int, Stop};
-use grundy_logic::{Terminates, Theorem};
+use grundy_logic::{Strategy, Terminates, Theorem};
 use grundy_pattern::{Effort, Grid, Guess};
 
 use super::guessers::{Evidence, GUESSERS};
@@ -40,25 +42,26 @@ impl Stakes {
     pub const HIGH: Stakes = Stakes {
         most_cells: 1 << 22,
         table_steps: 200_000_000,
-        proof_steps: 100_000_000,
+        proof_steps: 40_000_000,
         effort: Effort::Normal,
     };
 
     /// For Grundy values, when the winner is known without them.
     pub fn low(arity: usize) -> Stakes {
         let (most_cells, table_steps) = if arity == 1 { (1 << 19, 3_000_000) } else { (1 << 15, 600_000) };
-        Stakes { most_cells, table_steps, proof_steps: 10_000_000, effort: Effort::Quick }
+        Stakes { most_cells, table_steps, proof_steps: 4_000_000, effort: Effort::Quick }
     }
 }
 
 /// A law, and the reason to believe it.
-#[derive(Clone)]
 pub(crate) struct Found {
     /// The positions of which it speaks.
     pub subject: Subject,
     pub goal: Goal,
     pub guess: Guess,
     pub support: Support,
+    /// How to solve for moves, which is worked out when first needed.
+    pub(super) strategy: OnceCell<Option<Strategy>>,
 }
 
 #[derive(Clone)]
@@ -169,7 +172,10 @@ impl Hunt<'_> {
         match self.ends {
             Ok(_) if *timeouts >= MOST_TIMEOUTS => Attempt::Open("earlier proofs ran out of time".to_owned()),
             Ok(ends) => {
-                let limited = share(budget, 2, None).with_steps(self.stakes.proof_steps);
+                // A window takes quick steps, and a number of them that is bounded by the table.
+                let steps = self.stakes.proof_steps
+                    + 64 * grid.cells().len() as u64 * u64::from(matches!(guess, Guess::Periodic(_)));
+                let limited = share(budget, 3, None).with_steps(steps);
                 let attempt = prover::attempt(self.subject, ends, self.goal, guess, &limited);
                 *timeouts += usize::from(limited.check().is_err());
                 attempt
@@ -214,7 +220,7 @@ impl Hunt<'_> {
     }
 
     fn found(&self, subject: Subject, guess: Guess, support: Support) -> Found {
-        Found { subject, goal: self.goal, guess, support }
+        Found { subject, goal: self.goal, guess, support, strategy: OnceCell::new() }
     }
 }
 

@@ -1,7 +1,7 @@
 //! A discovered law as a theory: values, winners and moves at any position that it covers.
 
 use grundy_core::{Budget, Certainty, Claim, Int, Nat, Outcome, Stop, Sum, Theory, for_each_move};
-use grundy_logic::{Law, Theorem};
+use grundy_logic::{Law, Strategy, Theorem};
 use grundy_rules::Value;
 
 use super::hunt::{Found, Support};
@@ -10,8 +10,9 @@ use crate::methods::unless_limited;
 use crate::pattern::challenge::Goal;
 use crate::values;
 
-/// The steps allowed for looking through a position's first moves, before solving for one.
+/// The steps allowed for looking through a position's first moves, and then for solving for one.
 const GLANCE_STEPS: u64 = 20_000;
+const SOLVING_STEPS: u64 = 40_000_000;
 
 /// What was found out about the positions of a fixed number of integers, all of it equally sure.
 pub(crate) struct IntegerLaw {
@@ -66,11 +67,12 @@ impl Found {
     }
 
     fn solve_for_move(&self, part: &Value, target: &Nat, budget: &Budget) -> Option<Sum<Value>> {
-        let (law, relation, point) = (self.law()?, self.subject.relation().ok()?, self.subject.point(part)?);
-        let budget = crate::methods::share(budget, 1, None);
+        let plan = || Strategy::new(&self.law()?, self.subject.relation().ok()?, None).ok();
+        let (strategy, point) = (self.strategy.get_or_init(plan).as_ref()?, self.subject.point(part)?);
+        let budget = crate::methods::share(budget, 1, None).with_steps(SOLVING_STEPS);
         let moves = match self.goal {
-            Goal::Winners => law.winning_moves(relation, &point, None, 1, &budget),
-            Goal::Values => law.moves_to_value(relation, &point, &Int::from(target.clone()), 1, &budget),
+            Goal::Winners => strategy.winning_moves(&point, 1, &budget),
+            Goal::Values => strategy.moves_to_value(&point, &Int::from(target.clone()), 1, &budget),
         };
         moves.ok()?.pop()?.try_map(|point| self.subject.contains(point).then(|| self.subject.position(point)))
     }

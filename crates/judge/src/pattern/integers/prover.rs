@@ -1,6 +1,6 @@
 //! Takes guesses to the provers.
 
-use grundy_core::{Budget, Game, Int, Stop, for_each_move};
+use grundy_core::{Budget, Game, Int, Stop, for_each_move, lattice};
 use grundy_logic::{
     Failure, Flaw, Formula, Law, Relation, Term, Terminates, Theorem, closed_on, prove,
     prove_periodic_values, prove_periodic_winners, terminates,
@@ -12,7 +12,9 @@ use crate::methods::share;
 use crate::pattern::challenge::Goal;
 
 /// The steps allowed for showing that play ends within one choice of bounds.
-const ENDING_STEPS: u64 = 20_000_000;
+const ENDING_STEPS: u64 = 6_000_000;
+/// A periodic law with more values than this is too large for induction.
+const MOST_TILED: usize = 4096;
 
 /// How an attempt at a proof ended.
 pub(super) enum Attempt {
@@ -81,6 +83,7 @@ pub(super) fn attempt(
     };
     let result = match (by_window, as_law(goal, guess)) {
         (Some(result @ (Ok(_) | Err(Failure::Refuted(_)))), _) => result,
+        (Some(failure), _) if tiled(guess) > MOST_TILED => failure,
         (_, Some(law)) => prove(ends, &law, budget),
         (_, None) => {
             return Attempt::Open("a law of this form is beyond linear arithmetic and automata".to_owned());
@@ -91,6 +94,12 @@ pub(super) fn attempt(
         Err(Failure::Refuted(counterexample)) => Attempt::Refuted(counterexample.position),
         Err(failure) => Attempt::Open(obstacle(subject, &failure)),
     }
+}
+
+/// How many values a periodic guess lists.
+fn tiled(guess: &Guess) -> usize {
+    let Guess::Periodic(periodic) = guess else { return 0 };
+    periodic.sectors().iter().map(|(_, tile)| lattice::volume(&tile.extents())).sum()
 }
 
 /// `guess` in the provers' terms, if it can be put in them.

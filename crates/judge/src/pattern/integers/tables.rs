@@ -67,7 +67,7 @@ impl Tables {
     ) -> Result<Option<Grid>, Stop> {
         let Some(extents) = self.extents.take() else { return Ok(None) };
         let limited =
-            crate::methods::share(budget, 1, None).with_steps(self.allowance.saturating_sub(self.spent[0]));
+            crate::methods::share(budget, 3, None).with_steps(self.allowance.saturating_sub(self.spent[0]));
         let grid = match unless_limited(tabulate(study, subject, self.goal, &extents, &limited))? {
             Some(Ok(grid)) => grid,
             Some(Err(trouble)) => {

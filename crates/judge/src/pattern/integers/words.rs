@@ -20,7 +20,7 @@ const MOST_LISTED: usize = 240;
 const PER_LINE: usize = 24;
 /// The cells from which a simpler form is guessed, and the steps allowed to each proof about it.
 const SAMPLE_CELLS: usize = 4096;
-const POLISHING_STEPS: u64 = 8_000_000;
+const POLISHING_STEPS: u64 = 4_000_000;
 
 /// A clause, and the lines that are shown as they stand below its sentence.
 pub(super) struct Words {
