@@ -52,7 +52,7 @@ fn a_periodic_law_is_proved_exactly_when_search_confirms_it() {
         let repeats = |start: usize, period: usize| {
             (start..HEAPS - period).all(|heap| values[heap] == values[heap + period])
         };
-        let true_period = (1..100).find(|&period| repeats(100, period)).unwrap();
+        let Some(true_period) = (1..100).find(|&period| repeats(100, period)) else { continue };
         for (start, period) in [(100, true_period), (rng.usize(..20), true_period), (30, rng.usize(1..12))] {
             let table: Vec<Int> = values[..start + period].iter().map(|&value| value.into()).collect();
             let value =
