@@ -111,10 +111,10 @@ fn explain(limit: Limit, place: Option<&Diagnostic>) -> Diagnostic {
     }
     let advice = match limit {
         Limit::Time(_) => {
-            "raise `--time-limit` (0 is none) or try a smaller position, and check that play and every loop end"
+            "raise `--time-limit` (0 is none) or ask for less; if the game is small, look for endless play or an endless loop"
         }
         Limit::Memory(_) => {
-            "raise `--memory-limit` or try a smaller position, and check that play and every loop end"
+            "raise `--memory-limit` or ask for less; if the game is small, look for endless play or an endless loop"
         }
         _ => "try a smaller position, and check that every loop and recursion in the rules ends",
     };

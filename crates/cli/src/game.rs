@@ -39,7 +39,7 @@ pub struct GameArgs {
     #[arg(long, help_heading = "The game")]
     no_start: bool,
 
-    /// How to find answers
+    /// `search` is the definition alone: no theorem, pattern or special kernel
     #[arg(long, default_value = "auto", help_heading = "Methods")]
     method: Method,
 
@@ -60,9 +60,7 @@ enum Side {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Method {
-    /// Whatever works
     Auto,
-    /// The definition alone: no theorem, pattern or special kernel
     Search,
 }
 

@@ -58,11 +58,8 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
-    /// A row or a grid
     Text,
-    /// A header, then one position a line
     Csv,
-    /// One object a line
     Json,
 }
 

@@ -31,6 +31,8 @@ pub(crate) struct Searched {
     pub moves: Vec<GoodMove>,
     pub distance: Option<u32>,
     pub method: Method,
+    /// Whether the moves keep the win without being shown to bring it nearer.
+    pub may_stall: bool,
 }
 
 impl Exact {
@@ -171,7 +173,14 @@ impl Exact {
             return Ok(None);
         };
         let winner = Winner::of(Outcome::win_if(!values::xor(position, &values).is_zero()), None);
-        Ok(Some(Searched { winner, values: Some(values), moves, distance: None, method: Method::Grundy }))
+        Ok(Some(Searched {
+            winner,
+            values: Some(values),
+            moves,
+            distance: None,
+            method: Method::Grundy,
+            may_stall: false,
+        }))
     }
 
     fn solve_by_outcome_table(
@@ -204,7 +213,14 @@ impl Exact {
             }
         }
         let winner = Winner::of(outcome, None);
-        Ok(Some(Searched { winner, values: None, moves, distance: None, method: Method::WinLose }))
+        Ok(Some(Searched {
+            winner,
+            values: None,
+            moves,
+            distance: None,
+            method: Method::WinLose,
+            may_stall: false,
+        }))
     }
 }
 
@@ -237,5 +253,6 @@ fn solve_with<G: Game>(
         moves: moves.collect(),
         distance: solution.distance,
         method: solution.method,
+        may_stall: solution.may_stall,
     })
 }

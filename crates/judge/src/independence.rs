@@ -7,13 +7,13 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use grundy_core::{Budget, Certainty, Source, Stop, Sum, text};
+use grundy_core::{Budget, Certainty, Stop, Sum, text};
 use grundy_logic::{Formula, Relation, Rule, Term, Var};
-use grundy_rules::{Program, Rules, Value};
+use grundy_rules::{Rules, Value};
 use hashbrown::HashSet;
 
 use crate::example::Shape;
-use crate::study::Study;
+use crate::study::{self, Study};
 use crate::{Settings, survey};
 
 /// The steps for observing that any number of piles are independent.
@@ -89,7 +89,7 @@ impl Study {
         let shape = Shape::of(arguments).0;
         if !self.splits.contains_key(&shape) {
             let piles = match self.relation(position, budget) {
-                Ok(relation) if self.nature(position, budget).measure.is_some() => {
+                Ok(relation) if self.ends_everywhere(position, budget) => {
                     self.prove_piles(&relation, shape, budget)
                 }
                 _ => None,
@@ -101,10 +101,15 @@ impl Study {
         Ok(self.splits[&shape].clone())
     }
 
+    fn ends_everywhere(&mut self, position: &Value, budget: &Budget) -> bool {
+        let nature = self.nature(position, budget);
+        nature.terminates.as_ref().is_some_and(|proof| proof.closed().domain().as_constant() == Some(true))
+    }
+
     /// Groups of arguments are independent if no rule changes what another group uses. The caller has shown
-    /// that every move lowers a measure and raises no error, so every move changes its own group.
+    /// that every position is legal, and that every move lowers a measure and raises no error, so every move changes its own group.
     fn prove_piles(&self, relation: &Relation, shape: Shape, budget: &Budget) -> Option<Piles> {
-        if relation.splits() || relation.legal.as_constant() != Some(true) {
+        if relation.splits() {
             return None;
         }
         let mut games: Vec<(Vec<(Formula, Vec<Term>)>, PileGame)> = Vec::new();
@@ -173,7 +178,6 @@ impl Study {
 
     /// The game whose `moves` is `definition`, in which `_whole_moves` is the `moves` of this one.
     fn derive(&self, definition: &str, budget: &Budget) -> Option<PileGame> {
-        let source = self.rules.program().source();
         let module = self.rules.program().module();
         // Rules that call `moves` by name would now get the new one.
         if module.reads_global("moves")
@@ -181,10 +185,8 @@ impl Study {
         {
             return None;
         }
-        let text =
-            format!("{}\nfrom grundy import Sum as _Sum\n_whole_moves = moves\n{definition}", source.text);
-        let program = Program::compile(Source::new(&source.name, text)).ok()?;
-        let rules = Rules::load(&program, self.rules.setup(), budget).ok()?;
+        let text = format!("from grundy import Sum as _Sum\n_whole_moves = moves\n{definition}");
+        let rules = study::extend(&self.rules, &text, budget).ok()?;
         let mut study = Study::new(rules, None, Settings { no_start: true, ..self.settings }, budget).ok()?;
         study.is_one_pile = true;
         Some(Rc::new(RefCell::new(study)))

@@ -8,7 +8,6 @@ use grundy_logic::{Formula, Relation, Rule, Solver, Term, Var};
 use grundy_rules::Value;
 
 use crate::example::Shape;
-use crate::nature::Nature;
 use crate::study::Study;
 
 /// Ample for rules of any ordinary length, and little enough to spend on every position.
@@ -37,16 +36,20 @@ impl Study {
         relation
     }
 
-    /// What can be proved about the nature of positions like `position`.
-    pub fn establish(&mut self, _position: &Value, _budget: &Budget) -> Nature {
-        Nature { measure: self.catalogued_measure(), self_move: None, same_sides: None, seen: None }
+    /// The integers of `position`, if it is one of those at which the relation is exact.
+    pub fn naturals(&self, position: &Value) -> Option<Vec<Int>> {
+        let (shape, integers) = Shape::of(self.rules.arguments(position));
+        let natural = |value: &Value| value.as_int().filter(|value| *value >= Int::ZERO);
+        integers.iter().map(natural).collect::<Option<_>>().filter(|_| shape != Shape::Other)
     }
 
-    /// Whether `position` is one of those of which the proofs about its shape speak.
-    pub fn is_covered_by_proofs(&self, position: &Value) -> bool {
-        let (shape, integers) = Shape::of(self.rules.arguments(position));
-        let is_natural = |value: &Value| value.as_int().is_some_and(|value| value >= Int::ZERO);
-        (shape != Shape::Other || self.has_catalogued_theory) && integers.iter().all(is_natural)
+    /// The position of the same shape as `like` that has these integers.
+    pub fn position_like(&self, like: &Value, integers: impl IntoIterator<Item = Int>) -> Value {
+        let values: Vec<Value> = integers.into_iter().map(Value::from).collect();
+        match Shape::of(self.rules.arguments(like)).0 {
+            Shape::Packed(_) => self.rules.position(&[Value::tuple(values)]),
+            _ => self.rules.position(&values),
+        }
     }
 
     /// Whether `claim` holds for all natural values of its variables, if that can be decided.
@@ -62,8 +65,7 @@ impl Study {
         condition: &dyn Fn(&Rule) -> Formula,
         budget: &Budget,
     ) -> Option<Option<Sum<Value>>> {
-        let relation =
-            self.relation(position, budget).ok().filter(|_| self.is_covered_by_proofs(position))?;
+        let relation = self.relation(position, budget).ok()?;
         let here = self.terms(position)?;
         let mut solver = Solver::new(budget);
         if solver
@@ -86,13 +88,8 @@ impl Study {
             let evaluate = |term: &Term| term.substitute(&values).evaluate(&witness, budget).ok();
             let mut option = Sum::new();
             for part in &rule.parts {
-                let integers = part
-                    .position
-                    .iter()
-                    .map(|term| evaluate(term).map(Value::from))
-                    .collect::<Option<Vec<_>>>()?;
-                let is_packed = matches!(Shape::of(self.rules.arguments(position)).0, Shape::Packed(_));
-                let after = if is_packed { Value::tuple(integers) } else { self.rules.position(&integers) };
+                let after = self
+                    .position_like(position, part.position.iter().map(evaluate).collect::<Option<Vec<_>>>()?);
                 option.push_copies(after, Nat::try_from(evaluate(&part.copies)?).ok()?);
             }
             return Some(Some(option));
@@ -100,10 +97,9 @@ impl Study {
         Some(None)
     }
 
-    /// The integers of a position, as constants.
+    /// The [`naturals`](Study::naturals) of a position, as constants.
     pub fn terms(&self, position: &Value) -> Option<Vec<Term>> {
-        let (shape, integers) = Shape::of(self.rules.arguments(position));
-        (shape != Shape::Other).then(|| integers.iter().filter_map(Value::as_int).map(Term::from).collect())
+        Some(self.naturals(position)?.into_iter().map(Term::from).collect())
     }
 
     /// What the user calls each integer of a position of this shape.

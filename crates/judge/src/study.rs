@@ -4,10 +4,10 @@ use std::fmt::Debug;
 use std::rc::Rc;
 
 use grundy_classics::Builtin;
-use grundy_core::{Budget, Diagnostic, Game, Stop, Sum, Theory, text};
+use grundy_core::{Budget, Diagnostic, Game, Source, Stop, Sum, Theory, text};
 use grundy_flat::Unsupported;
 use grundy_logic::Relation;
-use grundy_rules::{Rules, Value};
+use grundy_rules::{Program, Rules, Value};
 use hashbrown::HashMap;
 
 use crate::exact::Exact;
@@ -154,4 +154,11 @@ impl Study {
         }
         Ok(Ok(position))
     }
+}
+
+/// The rules with `text` appended on a new line, under the same settings. Spans in the old text still hold.
+pub(crate) fn extend(rules: &Rules, text: &str, budget: &Budget) -> Result<Rules, Stop> {
+    let source = rules.program().source();
+    let program = Program::compile(Source::new(&source.name, format!("{}\n{text}", source.text)))?;
+    Rules::load(&program, rules.setup(), budget)
 }

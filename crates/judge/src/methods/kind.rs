@@ -34,17 +34,14 @@ pub(crate) fn classify(
 ) -> Kind {
     let rules = study.rules.clone();
     let nature = position.map(|position| study.nature(position, budget));
-    let self_move = nature.as_ref().and_then(|nature| nature.self_move.clone());
     let seen = nature.as_ref().and_then(|nature| nature.seen.as_ref());
-    let cycle = (self_move.clone().map(|position| vec![Sum::of(position)]))
-        .or_else(|| Some(seen?.0.cycle.as_ref()?.iter().cloned().map(Sum::of).collect()))
-        .or_else(|| study.exact.cycle());
-    let measure = match (&nature, position) {
-        (Some(nature), Some(position)) => {
-            nature.measure.clone().filter(|_| study.is_covered_by_proofs(position))
-        }
-        _ => study.catalogued_measure(),
-    };
+    let known_cycle = nature.as_ref().and_then(|nature| nature.cycle.as_ref());
+    let known_cycle = known_cycle.map(|cycle| cycle.iter().cloned().map(Sum::of).collect::<Vec<_>>());
+    // Only search keeps track of whose turn it is. In other cycles, Left may move twice running.
+    let met_cycle = study.exact.cycle();
+    let takes_turns = !rules.is_partizan() || met_cycle.is_some();
+    let cycle = if rules.is_partizan() { met_cycle.or(known_cycle) } else { known_cycle.or(met_cycle) };
+    let measure = position.map_or(study.catalogued_measure(), |position| study.measure(position, budget));
     let falling = seen.and_then(|(seen, start)| Some(seen.falling?.python(&rules, start)));
     let tried = text::counted(seen.map_or(0, |(seen, _)| seen.positions), "position");
 
@@ -56,9 +53,14 @@ pub(crate) fn classify(
         _ if ends_by_search => {
             fact("always ends from here: search met no cycle".to_owned(), Certainty::Computed)
         }
-        (_, Some(cycle), _) => {
-            fact(format!("positions can repeat: {}", describe_cycle(study, cycle)), Certainty::Computed)
-        }
+        (_, Some(cycle), _) => fact(
+            format!(
+                "positions can repeat{}: {}",
+                if takes_turns { "" } else { ", at least in a sum" },
+                describe_cycle(study, cycle)
+            ),
+            Certainty::Computed,
+        ),
         (.., Some(quantity)) => fact(
             format!("seems always to end: every move from the {tried} tried lowers {quantity}"),
             Certainty::Conjectured,
@@ -88,18 +90,18 @@ pub(crate) fn classify(
     );
 
     let mut warnings = Vec::new();
-    let passes =
-        self_move.or_else(|| cycle.as_deref().filter(|cycle| cycle.len() == 1)?[0].single().cloned());
-    if let Some(position) = passes.filter(|_| study.builtin.is_none()) {
+    if let Some([only]) = cycle.as_deref()
+        && let (Some(position), None) = (only.single(), &study.builtin)
+    {
         warnings.push(format!(
             "there is a move from {} to itself, so play there need never end; if that is a slip, such as 0 // 2, guard the move",
-            study.quote(&position)
+            study.quote(position)
         ));
     }
     if same_sides.is_some() {
         warnings.push("`left_moves` and `right_moves` give the same moves; one `moves` would get Grundy values and theorems".to_owned());
     }
-    let is_loopy = cycle.is_some() && measure.is_none() && !ends_by_search;
+    let is_loopy = cycle.is_some() && takes_turns && measure.is_none() && !ends_by_search;
     Kind { sides, convention, ending, consequence: consequence(study, is_loopy), warnings }
 }
 

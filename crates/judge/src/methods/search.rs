@@ -103,6 +103,10 @@ fn search(study: &mut Study, case: &mut Case<'_>, grundy: bool, budget: &Budget)
         Method::Retrograde => "retrograde analysis",
     };
     steps.push(Step::claiming(Topic::Search, format!("{method}, over {how}"), Certainty::Computed));
+    if searched.may_stall && study.ends_from(position, budget).is_none() {
+        let caveat = "there were too many positions to rule out cycles, so the move keeps the win but may not bring it nearer";
+        steps.push(Step::new(Topic::Search, caveat));
+    }
     case.record(Finding {
         winner: searched.winner,
         certainty: Certainty::Computed,
