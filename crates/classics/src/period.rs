@@ -73,8 +73,8 @@ impl Table {
         table.begin(game);
         let Some((preperiod, period)) = table.cycle else {
             let heaps = text::counted(table.values.len(), "heap");
-            let statement = "once the Grundy values have repeated for long enough, they repeat for ever";
-            return theorem(statement, format!("{reason}; no period shows in the first {heaps}"));
+            let statement = format!("no period of the Grundy values can be proved from the first {heaps}");
+            return theorem(statement, format!("{reason}; none has held so long yet"));
         };
         let values = &table.values[..preperiod + period];
         let from = if preperiod == 0 { String::new() } else { format!(" from {n} = {preperiod}") };
