@@ -1,5 +1,7 @@
 //! Sums that play like misère Nim.
 
+use std::rc::Rc;
+
 use grundy_core::{Budget, Nat, Sum};
 
 use crate::classic::{Classic, Known, is_odd, lowered, xor};
@@ -30,7 +32,7 @@ pub(crate) struct Heaps {
 }
 
 impl Heaps {
-    pub(crate) fn of<C: Classic>(classic: &C, sum: &Sum<C::Position>, budget: &Budget) -> Known<Heaps> {
+    pub(crate) fn of<C: Classic>(classic: &C, sum: &Sum<Rc<C::Position>>, budget: &Budget) -> Known<Heaps> {
         let mut all = Heaps { parts: Vec::with_capacity(sum.parts().len()), xor: Nat::ZERO, large: 0 };
         for (part, copies) in sum.parts() {
             let Some(heaps) = classic.nim_heaps(part, budget)? else { return Ok(None) };
@@ -53,7 +55,7 @@ impl Heaps {
     pub(crate) fn winning_move<C: Classic>(
         &self,
         classic: &C,
-        sum: &Sum<C::Position>,
+        sum: &Sum<Rc<C::Position>>,
         budget: &Budget,
     ) -> Known<(usize, Sum<C::Position>)> {
         if self.loses() {

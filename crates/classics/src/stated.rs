@@ -1,5 +1,8 @@
 //! A classic's theorem, stated for the positions of one rules file.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use grundy_core::{Budget, Claim, Nat, Outcome, Stop, Sum, Theory};
 use grundy_rules::{Rules, Value};
 
@@ -14,17 +17,24 @@ where
     N: Notation<C::Position> + 'static,
 {
     let play = Play::of(rules);
-    C::covers(play).then(|| Box::new(Stated { classic, notation, rules: rules.clone(), play }) as _)
+    C::covers(play).then(|| {
+        Box::new(Stated { classic, notation, rules: rules.clone(), play, last_long: RefCell::new(None) }) as _
+    })
 }
+
+/// A position with so many items is remembered once it has been read.
+const LONG: usize = 1000;
 
 /// A board that takes more steps than this to build is too large to search.
 const STEPS_TO_BEGIN: u64 = 20_000;
 
-struct Stated<C, N> {
+struct Stated<C: Classic, N> {
     classic: C,
     notation: N,
     rules: Rules,
     play: Play,
+    /// One answer asks several questions about a position, and a million piles are worth reading only once.
+    last_long: RefCell<Option<(Value, Rc<C::Position>)>>,
 }
 
 impl<C: Classic, N: Notation<C::Position>> Stated<C, N> {
@@ -36,8 +46,19 @@ impl<C: Classic, N: Notation<C::Position>> Stated<C, N> {
         self.play == Play::Misere && C::MISERE == Misere::LikeNim
     }
 
-    fn read(&self, position: &Sum<Value>) -> Option<Sum<C::Position>> {
-        position.try_map(|part| self.notation.read(part))
+    fn read_part(&self, part: &Value) -> Option<Rc<C::Position>> {
+        if !matches!(part, Value::Tuple(items) if items.len() >= LONG) {
+            return self.notation.read(part).map(Rc::new);
+        }
+        let mut last = self.last_long.borrow_mut();
+        if last.as_ref().is_none_or(|(known, _)| known != part) {
+            *last = Some((part.clone(), Rc::new(self.notation.read(part)?)));
+        }
+        last.as_ref().map(|(_, read)| Rc::clone(read))
+    }
+
+    fn read(&self, position: &Sum<Value>) -> Option<Sum<Rc<C::Position>>> {
+        position.try_map(|part| self.read_part(part))
     }
 
     /// The rows and columns, if the arguments type a whole board.
@@ -53,7 +74,7 @@ impl<C: Classic, N: Notation<C::Position>> Theory<Value> for Stated<C, N> {
     }
 
     fn grundy(&self, part: &Value, budget: &Budget) -> Known<Nat> {
-        let Some(part) = self.has_values().then(|| self.notation.read(part)).flatten() else {
+        let Some(part) = self.has_values().then(|| self.read_part(part)).flatten() else {
             return Ok(None);
         };
         match self.classic.grundy(&part, budget)? {
@@ -63,7 +84,7 @@ impl<C: Classic, N: Notation<C::Position>> Theory<Value> for Stated<C, N> {
     }
 
     fn move_to(&self, part: &Value, target: &Nat, budget: &Budget) -> Known<Sum<Value>> {
-        let Some(read) = self.has_values().then(|| self.notation.read(part)).flatten() else {
+        let Some(read) = self.has_values().then(|| self.read_part(part)).flatten() else {
             return Ok(None);
         };
         let option = self.classic.move_to(&read, target, budget)?;
@@ -75,7 +96,7 @@ impl<C: Classic, N: Notation<C::Position>> Theory<Value> for Stated<C, N> {
             let Some(sum) = self.read(position) else { return Ok(None) };
             Heaps::of(&self.classic, &sum, budget)?.map(|heaps| heaps.loses())
         } else {
-            let Some(part) = position.single().and_then(|part| self.notation.read(part)) else {
+            let Some(part) = position.single().and_then(|part| self.read_part(part)) else {
                 return Ok(None);
             };
             self.classic.loses(&part, self.play, budget)?
@@ -122,8 +143,7 @@ impl<C: Classic, N: Notation<C::Position>> Theory<Value> for Stated<C, N> {
             Err(Stop::Error(_)) => self.rules.begin(arguments, false, &budget),
             begun => begun,
         };
-        let is_beyond =
-            |part| self.notation.read(part).is_some_and(|part| self.classic.is_beyond_search(&part));
+        let is_beyond = |part| self.read_part(part).is_some_and(|part| self.classic.is_beyond_search(&part));
         match begun {
             Ok(position) => position.parts().iter().any(|(part, _)| is_beyond(part)),
             Err(stop) => matches!(stop, Stop::Limit(..)) && self.sides(arguments).is_some(),
@@ -135,6 +155,6 @@ impl<C: Classic, N: Notation<C::Position>> Theory<Value> for Stated<C, N> {
             let budget = Budget::unlimited().with_steps(100_000);
             return Some(Heaps::of(&self.classic, &self.read(position)?, &budget).ok()??.remark());
         }
-        self.classic.remark(&self.notation.read(position.single()?)?, self.play)
+        self.classic.remark(&*self.read_part(position.single()?)?, self.play)
     }
 }

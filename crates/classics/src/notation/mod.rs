@@ -67,7 +67,10 @@ pub(crate) fn natural(value: &Value) -> Option<Nat> {
 /// The items of a container, if all are [`natural`].
 pub(crate) fn naturals(value: &Value) -> Option<Vec<Nat>> {
     match value {
-        Value::Tuple(items) => items.iter().map(natural).collect(),
+        Value::Tuple(items) => {
+            let mut numbers = Vec::with_capacity(items.len());
+            items.iter().try_for_each(|item| natural(item).map(|n| numbers.push(n))).map(|()| numbers)
+        }
         Value::Str(_) => None,
         _ => value.items()?.iter().map(natural).collect(),
     }

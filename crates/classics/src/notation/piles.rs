@@ -97,6 +97,9 @@ impl Notation<Vec<Nat>> for Piles {
     }
 
     fn write(&self, before: &Value, after: &Vec<Nat>) -> Value {
+        if *self == Piles::IN_PLACE {
+            return Value::tuple(after.iter().map(number));
+        }
         let mut piles = self.order.arrange(after, || self.read(before));
         if self.drops_empty {
             piles.retain(|pile| !pile.is_zero());

@@ -96,3 +96,14 @@ fn a_period_is_sought_further_for_a_large_heap_and_never_assumed() {
     let (rules, theory) = builtin("octal:0.007", "");
     assert_eq!(value(&*theory.unwrap(), &position(&rules, "10000")), None);
 }
+
+#[test]
+fn long_positions_are_not_confused_with_each_other() {
+    let (rules, theory) = builtin("nim", "");
+    let theory = theory.unwrap();
+    for last in [5u8, 9, 5] {
+        let piles = position(&rules, &format!("{}{last}", "7 ".repeat(2000)));
+        assert_eq!(value(&*theory, &piles), Some(last.into()));
+        assert_eq!(value(&*theory, &winning_move(&*theory, &piles).unwrap()), Some(Nat::ZERO));
+    }
+}
