@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::iter;
 
-use grundy_core::{Budget, Claim, Limit, Mex, Nat, Period, Stop, text};
+use grundy_core::{Budget, Certainty, Claim, Limit, Mex, Nat, Period, Stop, text};
 
 use crate::classic::{Known, Play, theorem};
 use crate::misere;
@@ -73,8 +73,11 @@ impl Table {
         table.begin(game);
         let Some((preperiod, period)) = table.cycle else {
             let heaps = text::counted(table.values.len(), "heap");
-            let statement = format!("no period of the Grundy values can be proved from the first {heaps}");
-            return theorem(statement, format!("{reason}; none has held so long yet"));
+            let table = theorem(
+                "the Grundy values come from a table",
+                format!("no period shows in the first {heaps}"),
+            );
+            return Claim { certainty: Certainty::Computed, ..table };
         };
         let values = &table.values[..preperiod + period];
         let from = if preperiod == 0 { String::new() } else { format!(" from {n} = {preperiod}") };

@@ -13,6 +13,7 @@ use crate::style;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Answered = 0,
+    Refuted = 1,
     BadInput = 2,
     Undecided = 3,
 }

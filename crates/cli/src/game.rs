@@ -17,7 +17,7 @@ use crate::limits::Limits;
 /// The largest file that `--set NAME=@FILE` reads.
 const MAX_SETTING_BYTES: usize = 64 << 20;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct GameArgs {
     /// A rules file, or the name of a built-in game
     #[arg(value_hint = ValueHint::FilePath)]
@@ -65,6 +65,10 @@ enum Method {
 }
 
 impl GameArgs {
+    pub fn without_classics_if(self, condition: bool) -> GameArgs {
+        GameArgs { no_classics: self.no_classics || condition, ..self }
+    }
+
     /// Compiles the game and runs its top level.
     ///
     /// The judge is leaked: it lives as long as the process, and freeing millions of positions one by

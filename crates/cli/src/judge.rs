@@ -1,6 +1,7 @@
 //! `grundy judge`.
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use grundy_core::{Claim, Nat, Period, Stop};
 use grundy_judge::Judgement;
@@ -25,6 +26,10 @@ pub struct Args {
     #[arg(allow_negative_numbers = true, help_heading = None)]
     example: Vec<String>,
 
+    /// Write the obligations of a proof from the rules, as SMT-LIB; this implies --no-classics
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    proof: Option<PathBuf>,
+
     /// Print the judgement as one JSON object
     #[arg(long, help_heading = "Output")]
     json: bool,
@@ -34,7 +39,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
-    let judge = args.game.load(&args.limits)?;
+    // The catalogue's theorems are proved on paper, so they have no obligations to write.
+    let judge = args.game.clone().without_classics_if(args.proof.is_some()).load(&args.limits)?;
     let judgement = args.limits.run(|budget| -> Result<_, Stop> {
         let read = || judge.rules().read_words(&args.example, !judge.settings().no_start, budget);
         let typed = (!args.example.is_empty()).then(read).transpose()?;
@@ -47,7 +53,30 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
     } else {
         write_page(&judgement, out)?;
     }
+    if let Some(path) = &args.proof {
+        return write_proof(&judgement, path);
+    }
     Ok(if judgement.theorem.is_some() { Status::Answered } else { Status::Undecided })
+}
+
+fn write_proof(judgement: &Judgement, path: &Path) -> Result<Status, Failure> {
+    let Some(script) = &judgement.proof else {
+        failure::warn(&format!(
+            "no law of the whole game was proved from the rules, so `{}` was not written",
+            path.display()
+        ));
+        return Ok(Status::Undecided);
+    };
+    if path.extension().is_some_and(|extension| extension == "py") {
+        return Err(Failure::message(format!(
+            "`{}` looks like a rules file, so no proof was written over it",
+            path.display()
+        )));
+    }
+    let unwritable =
+        |error| Failure::message(format!("cannot write `{}`: {}", path.display(), failure::plainly(&error)));
+    std::fs::write(path, script).map_err(unwritable)?;
+    Ok(Status::Answered)
 }
 
 fn write_page(judgement: &Judgement, out: &mut dyn Write) -> io::Result<()> {

@@ -2,6 +2,8 @@
 
 mod batch;
 mod catalogue;
+mod check;
+mod count;
 mod failure;
 mod game;
 mod graph;
@@ -60,6 +62,10 @@ enum Command {
     Table(table::Args),
     /// Solve a game on an explicit graph, given as a list of edges
     Graph(graph::Args),
+    /// Prove a claim about a game, or give its smallest counterexample
+    Check(check::Args),
+    /// Count the losing positions in ranges of any size
+    Count(count::Args),
     /// Play against perfect strategy
     Play(play::Args),
     /// Name the built-in games
@@ -95,6 +101,8 @@ fn run(command: Command, out: &mut dyn Write) -> Result<Status, Failure> {
         Command::Judge(args) => judge::run(&args, out),
         Command::Table(args) => table::run(&args, out),
         Command::Graph(args) => graph::run(&args, out),
+        Command::Check(args) => check::run(&args, out),
+        Command::Count(args) => count::run(&args, out),
         Command::Play(args) => play::run(&args, out),
         Command::List(args) => catalogue::list(&args, out),
         Command::Show(args) => catalogue::show(&args, out),

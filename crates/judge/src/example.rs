@@ -1,6 +1,8 @@
 //! Examples: positions that show the methods what the game's positions look like.
 
-use grundy_core::{Budget, Game, Player, Stop, for_each_move};
+use std::collections::BTreeSet;
+
+use grundy_core::{Budget, Diagnostic, Game, Player, Stop, for_each_move};
 use grundy_rules::Value;
 
 use crate::study::Study;
@@ -41,6 +43,29 @@ impl Shape {
             _ => (Shape::Other, &[]),
         }
     }
+}
+
+/// The example that was `typed`, or else an invented one, with its position.
+pub(crate) fn choose(
+    study: &Study,
+    typed: Option<Vec<Value>>,
+    budget: &Budget,
+) -> Result<(Example, Value), Stop> {
+    let example = match typed {
+        None => invent(study, budget)?,
+        Some(typed) => {
+            let position = study.build_part(&typed, budget)??;
+            let position = position.parts().first().map(|(part, _)| part.clone());
+            Some(Example { typed, position, needs_value: false })
+        }
+    };
+    let Some((position, example)) = example.and_then(|example| Some((example.position.clone()?, example)))
+    else {
+        let error = Diagnostic::new("cannot tell what this game's positions look like");
+        return Err(error.help("type a small position after the game, as an example").into());
+    };
+    // The theorem of a game on one heap includes the period of its values.
+    Ok((Example { needs_value: study.rules.arguments(&position).len() == 1, ..example }, position))
 }
 
 /// A small position that has moves, for judging a game when no position was typed.
@@ -89,16 +114,7 @@ fn candidates(study: &Study, count: usize) -> Vec<Vec<Value>> {
     if !study.rules.signature(study.uses_start()).takes_text() {
         candidates.extend(arrangements.map(numbers));
     }
-    let mut letters: Vec<char> = study
-        .rules
-        .program()
-        .module()
-        .strings()
-        .filter(|text| text.len() <= 3)
-        .flat_map(str::chars)
-        .collect();
-    letters.sort_unstable();
-    letters.dedup();
+    let letters = letters(study, "");
     let words = letters.iter().take(8).map(|letter| letter.to_string().repeat(9));
     let mixed = [letters.iter().cycle().take(9).collect(), "abcab".to_owned(), "12121".to_owned()];
     candidates.extend(words.chain(mixed).map(|word| vec![Value::from(word.as_str()); count]));
@@ -107,4 +123,10 @@ fn candidates(study: &Study, count: usize) -> Vec<Vec<Value>> {
         [Value::tuple([3, 2, 2].map(Value::from)), pair(1, 3), Value::tuple([pair(1, 2), pair(2, 3)])];
     candidates.extend(lists.map(|list| vec![list; count]));
     candidates
+}
+
+/// The letters of `word`, and of the short strings in the rules.
+pub(crate) fn letters(study: &Study, word: &str) -> Vec<char> {
+    let strings = study.rules.program().module().strings().filter(|text| text.len() <= 3);
+    BTreeSet::from_iter(strings.chain([word]).flat_map(str::chars)).into_iter().collect()
 }

@@ -8,7 +8,7 @@ use grundy_search::Moves;
 use crate::case::Case;
 use crate::methods::{self, kind};
 use crate::study::Study;
-use crate::{Answer, Axis, Judgement, Table, judgement, table};
+use crate::{Answer, Axis, Check, Count, Judgement, Subject, Table, claims, judgement, table};
 
 /// Answers questions about one game, sharing work between them.
 pub struct Judge {
@@ -92,6 +92,16 @@ impl Judge {
     /// Judges the whole game. `example`, one typed part, shows what its positions look like.
     pub fn judge(&mut self, example: Option<Vec<Value>>, budget: &Budget) -> Result<Judgement, Stop> {
         judgement::judge(&mut self.study, example, budget)
+    }
+
+    /// Proves or refutes `claim`, a Python expression over the typed arguments.
+    pub fn check(&mut self, subject: Subject, claim: &str, budget: &Budget) -> Result<Check, Stop> {
+        claims::check(&mut self.study, subject, claim, budget)
+    }
+
+    /// How many positions of a box are losing.
+    pub fn count(&mut self, axes: &[Axis], budget: &Budget) -> Result<Count, Stop> {
+        claims::count(&mut self.study, axes, budget)
     }
 
     /// The exact results over a box of positions, with one axis for each typed argument.

@@ -1,11 +1,12 @@
 //! The four steps for a whole game, ending in its theorem.
 
-use grundy_core::{Budget, Certainty, Claim, Diagnostic, Game, Stop, Sum};
+use grundy_core::{Budget, Certainty, Claim, Game, Stop, Sum, text};
 use grundy_rules::Value;
 use grundy_search::Moves;
 
 use crate::case::Case;
 use crate::example::{self, Example};
+use crate::independence::PileGame;
 use crate::methods::{self, arguments, classic, kind, laws, pattern, unless_limited};
 use crate::study::Study;
 use crate::{Question, Step, Topic, survey};
@@ -18,6 +19,8 @@ pub struct Judgement {
     pub steps: Vec<Step>,
     /// The surest law of the losing positions, with the periods of the surest laws that have any.
     pub theorem: Option<Claim>,
+    /// The obligations of the laws that were proved from the rules, as an SMT-LIB script.
+    pub proof: Option<String>,
     /// Things in the rules that look like slips.
     pub warnings: Vec<String>,
 }
@@ -27,7 +30,7 @@ pub(crate) fn judge(
     typed: Option<Vec<Value>>,
     budget: &Budget,
 ) -> Result<Judgement, Stop> {
-    let (example, position) = choose_example(study, typed, budget)?;
+    let (example, position) = example::choose(study, typed, budget)?;
     let kind = kind::classify(study, Some(&position), false, budget);
     let mut steps = kind.in_full();
     if !study.settings.search_only {
@@ -36,6 +39,7 @@ pub(crate) fn judge(
             classic::step(study, &position, budget)?
                 .unwrap_or_else(|| Step::new(Topic::Classic, unrecognised)),
         );
+        seek_period(study, budget)?;
         if !has_proved_law(study) {
             steps.extend(argument(study, &example, budget)?);
         }
@@ -44,6 +48,7 @@ pub(crate) fn judge(
     }
     let mut claims = claims(study);
     steps.extend(claims.iter().flat_map(|(topic, claim)| laws::explain(*topic, claim)));
+    claims.retain(|(_, claim)| claim.certainty != Certainty::Computed);
     if let Some(piles) = study.splits.values().flatten().next().cloned().filter(|_| !has_proved_law(study)) {
         let claim = of_piles(&piles.of(study.rules.arguments(&position)), piles.certainty, budget)?;
         steps.extend(claim.iter().flat_map(|claim| laws::explain(Topic::Sum, claim)));
@@ -60,29 +65,25 @@ pub(crate) fn judge(
             ..best.clone()
         }
     });
-    Ok(Judgement { steps, theorem, warnings: kind.warnings })
+    let proof = proof_script(study);
+    Ok(Judgement { steps, theorem, proof, warnings: kind.warnings })
 }
 
-fn choose_example(
-    study: &Study,
-    typed: Option<Vec<Value>>,
-    budget: &Budget,
-) -> Result<(Example, Value), Stop> {
-    let example = match typed {
-        None => example::invent(study, budget)?,
-        Some(typed) => {
-            let position = study.build_part(&typed, budget)??;
-            let position = position.parts().first().map(|(part, _)| part.clone());
-            Some(Example { typed, position, needs_value: false })
-        }
-    };
-    let Some((position, example)) = example.and_then(|example| Some((example.position.clone()?, example)))
-    else {
-        let error = Diagnostic::new("cannot tell what this game's positions look like");
-        return Err(error.help("type a small position after the game, as an example").into());
-    };
-    // The theorem of a game on one heap includes the period of its values.
-    Ok((Example { needs_value: study.rules.arguments(&position).len() == 1, ..example }, position))
+/// A classic that has only a table so far looks for its period when it is asked about a huge heap.
+fn seek_period(study: &Study, budget: &Budget) -> Result<(), Stop> {
+    for law in study.laws.iter().filter(|law| law.theory.claim().certainty == Certainty::Computed) {
+        let (huge, budget) = (Value::from(i64::MAX), methods::share(budget, 2, None));
+        unless_limited(
+            law.theory.grundy(&huge, &budget).and_then(|_| law.theory.outcome(&Sum::of(huge), &budget)),
+        )?;
+    }
+    Ok(())
+}
+
+fn proof_script(study: &Study) -> Option<String> {
+    let found = study.integer_laws.iter().flat_map(|law| law.winners.iter().chain(&law.values));
+    let scripts = found.filter_map(|found| Some(found.theorem()?.smt_lib(&found.subject.names())));
+    scripts.reduce(|first, next| format!("{first}\n(reset)\n{next}"))
 }
 
 fn has_proved_law(study: &Study) -> bool {
@@ -108,10 +109,8 @@ fn argument(study: &mut Study, example: &Example, budget: &Budget) -> Result<Vec
         &methods::share(budget, 1, None).with_steps(3_000_000),
     ))?;
     let answer = case.into_answer(study);
-    let at_example = |step: Step| Step {
-        text: format!("at {}, {}", grundy_core::text::excerpt(&answer.position), step.text),
-        ..step
-    };
+    let at_example =
+        |step: Step| Step { text: format!("at {}, {}", text::excerpt(&answer.position), step.text), ..step };
     Ok(match arguments::obstacle(study) {
         _ if !answer.steps.is_empty() => answer.steps.iter().cloned().map(at_example).collect(),
         Some(why) => vec![Step::new(
@@ -164,7 +163,7 @@ fn guess(study: &mut Study, example: &Example, budget: &Budget) -> Result<Vec<St
 
 /// The theorem of a discovered sum, from the theorems of its piles.
 fn of_piles(
-    piles: &[(crate::independence::PileGame, Value)],
+    piles: &[(PileGame, Value)],
     mut certainty: Certainty,
     budget: &Budget,
 ) -> Result<Option<Claim>, Stop> {

@@ -5,6 +5,7 @@
 
 mod answer;
 mod case;
+mod claims;
 mod exact;
 mod example;
 mod independence;
@@ -21,6 +22,7 @@ mod table;
 mod values;
 
 pub use answer::{Answer, Known, Reply, Step, Topic};
+pub use claims::{Check, Checked, Count, Subject};
 pub use grundy_search::Moves;
 pub use judge::{Judge, Question, Settings};
 pub use judgement::Judgement;

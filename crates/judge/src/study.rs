@@ -88,7 +88,6 @@ impl Study {
     }
 
     /// True the first time that it is given this `key`, and never again.
-    #[allow(dead_code, reason = "the discoverers use it")]
     pub fn is_first_try(&mut self, key: impl Debug) -> bool {
         self.verdicts.insert(format!("{key:?}"), false).is_none()
     }

@@ -78,6 +78,13 @@ impl Axis {
         }
     }
 
+    pub(crate) fn last(&self) -> Value {
+        match self {
+            Axis::Range(_, high) => high.clone().into(),
+            Axis::Fixed(value) => value.clone(),
+        }
+    }
+
     fn words(&self) -> Option<RangeInclusive<i64>> {
         match self {
             Axis::Range(low, high) => Some(low.try_into().ok()?..=high.try_into().ok()?),
@@ -114,15 +121,8 @@ impl Table {
     }
 
     /// The arguments of the cell at `index`.
-    pub fn arguments(&self, mut index: usize) -> Vec<Value> {
-        let last_first = self.axes.iter().rev().map(|axis| {
-            let value = axis.value(index % axis.length());
-            index /= axis.length();
-            value
-        });
-        let mut arguments: Vec<Value> = last_first.collect();
-        arguments.reverse();
-        arguments
+    pub fn arguments(&self, index: usize) -> Vec<Value> {
+        arguments(&self.axes, index)
     }
 
     /// The table in four numbers.
@@ -138,8 +138,25 @@ impl Table {
     }
 }
 
+/// How many positions a box has, or `usize::MAX` if it has more.
+pub(crate) fn size(axes: &[Axis]) -> usize {
+    axes.iter().fold(1, |size, axis| size.saturating_mul(axis.length()))
+}
+
+/// The position at `index` in a box, the last argument varying fastest.
+pub(crate) fn arguments(axes: &[Axis], mut index: usize) -> Vec<Value> {
+    let last_first = axes.iter().rev().map(|axis| {
+        let value = axis.value(index % axis.length());
+        index /= axis.length();
+        value
+    });
+    let mut arguments: Vec<Value> = last_first.collect();
+    arguments.reverse();
+    arguments
+}
+
 pub(crate) fn tabulate(study: &mut Study, axes: Vec<Axis>, budget: &Budget) -> Result<Table, Stop> {
-    let size = axes.iter().fold(1, |size: usize, axis| size.saturating_mul(axis.length()));
+    let size = size(&axes);
     budget.reserve(size.saturating_mul(size_of::<u32>()))?;
     let mut codes = Vec::new();
     codes.try_reserve_exact(size).map_err(|_| Limit::Capacity("the size of a table"))?;

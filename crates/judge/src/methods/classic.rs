@@ -1,9 +1,10 @@
 //! Step 2: is this a known game, by name or in disguise?
 
+use grundy_classics::recognise;
 use grundy_core::{Budget, Certainty, Stop};
 use grundy_rules::Value;
 
-use super::laws;
+use super::{laws, unless_limited};
 use crate::case::Case;
 use crate::example::{self, Shape};
 use crate::study::Study;
@@ -51,8 +52,19 @@ pub(crate) fn step(study: &mut Study, sample: &Value, budget: &Budget) -> Result
     if let Some(step) = study.recognitions.get(&shape) {
         return Ok(step.clone());
     }
-    budget.check()?;
-    let step = None;
+    let relation = study.relation(sample, budget).ok();
+    let recognition =
+        unless_limited(recognise(&study.rules, sample, relation.as_deref(), &super::share(budget, 1, None)))?;
+    let step = recognition.flatten().map(|recognition| {
+        let certainty = recognition.theory.claim().certainty;
+        study.learn(Topic::Classic, recognition.theory.into());
+        match certainty {
+            Certainty::Conjectured => {
+                Step::claiming(Topic::Classic, format!("seems to be {}", recognition.description), certainty)
+            }
+            _ => Step::claiming(Topic::Classic, recognition.description, Certainty::Proved),
+        }
+    });
     study.recognitions.insert(shape, step.clone());
     Ok(step)
 }

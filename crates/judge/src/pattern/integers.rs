@@ -6,7 +6,7 @@ mod hunt;
 mod law;
 mod pieces;
 mod prover;
-mod subject;
+pub(crate) mod subject;
 mod tables;
 mod trial;
 mod words;

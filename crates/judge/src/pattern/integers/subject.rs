@@ -163,7 +163,7 @@ pub(super) fn unchanged_arguments(rules: &Rules, example: &Value, budget: &Budge
 }
 
 /// `reason`, with the line of the rules that it is about.
-pub(super) fn at_line(rules: &Rules, reason: &str, span: Option<Span>) -> String {
+pub(crate) fn at_line(rules: &Rules, reason: &str, span: Option<Span>) -> String {
     match span.filter(|span| *span != Span::default()) {
         Some(span) => format!("{reason} (line {})", rules.program().source().line_of(span.start as usize)),
         None => reason.to_owned(),

@@ -1,0 +1,78 @@
+//! `grundy check`.
+
+use std::io::Write;
+
+use grundy_core::Certainty;
+use grundy_judge::{Checked, Subject};
+use serde_json::json;
+
+use crate::failure::{Failure, Status};
+use crate::game::GameArgs;
+use crate::limits::Limits;
+use crate::{style, verdict};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  grundy check take.py --losing 'n % 7 in (0, 2)'
+  grundy check bash --grundy 'n % (M + 1)'")]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+
+    #[command(flatten)]
+    claim: Claim,
+
+    /// Print the result as one JSON object
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+#[command(next_help_heading = "The claim, a Python expression over the arguments")]
+struct Claim {
+    /// It is true exactly where the player to move loses
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    losing: Option<String>,
+
+    /// It is the Grundy value
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    grundy: Option<String>,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
+    let judge = args.game.load(&args.limits)?;
+    let subject = if args.claim.losing.is_some() { Subject::Losing } else { Subject::Grundy };
+    let text = args.claim.losing.as_deref().or(args.claim.grundy.as_deref()).unwrap_or_default();
+    let check = args.limits.run(|budget| judge.check(subject, text, budget))?;
+    let (result, status, counterexample) = match &check.result {
+        Checked::Proved => ("proved", Status::Answered, None),
+        Checked::Refuted(position) => ("refuted", Status::Refuted, position.as_ref()),
+        Checked::Undecided => ("undecided", Status::Undecided, None),
+    };
+    if args.json {
+        writeln!(
+            out,
+            "{}",
+            json!({ "result": result, "counterexample": counterexample, "steps": verdict::steps_json(&check.steps) })
+        )?;
+        return Ok(status);
+    }
+    match &check.result {
+        Checked::Proved => style::headline("The claim is true.", Some(Certainty::Proved), out)?,
+        Checked::Refuted(Some(position)) => style::headline(
+            &format!("The claim is false, first at {}.", style::position(position)),
+            None,
+            out,
+        )?,
+        Checked::Refuted(None) => style::headline("The claim is false.", None, out)?,
+        Checked::Undecided => style::headline("The claim is undecided.", None, out)?,
+    }
+    writeln!(out)?;
+    style::steps(&check.steps, out)?;
+    Ok(status)
+}

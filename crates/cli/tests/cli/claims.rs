@@ -1,0 +1,105 @@
+use std::process::Command;
+
+use serde_json::{Value as Json, json};
+
+use crate::support::{Folder, TAKE, corpus_game, game};
+
+/// The exit status, result and counterexample of a check.
+fn check(folder: &Folder, flags: &str, claim: &str) -> Json {
+    let output =
+        folder.command(&format!("check game.py --json --time-limit 20 {flags}")).arg(claim).output().unwrap();
+    let check: Json = serde_json::from_slice(&output.stdout)
+        .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)));
+    json!([output.status.code(), check["result"], check["counterexample"]])
+}
+
+#[test]
+fn true_claims_are_proved() {
+    let proved = json!([0, "proved", null]);
+    assert_eq!(check(&game(TAKE), "--losing", "n % 7 in (0, 2)"), proved);
+    assert_eq!(check(&corpus_game("classics/bash_game"), "--set M=10^9 --grundy", "n % (M + 1)"), proved);
+    assert_eq!(check(&corpus_game("classics/bash_game"), "--misere --losing", "n % 5 == 1"), proved);
+    let doubled = game(format!("{TAKE}def start(half):\n    return 2 * half\n"));
+    assert_eq!(check(&doubled, "--losing", "half % 7 < 2"), proved);
+}
+
+#[test]
+fn false_claims_get_their_least_counterexample() {
+    assert_eq!(check(&game(TAKE), "--losing", "n % 7 == 0"), json!([1, "refuted", "2"]));
+    assert_eq!(
+        check(&corpus_game("classics/wythoff"), "--losing", "a == b == 0"),
+        json!([1, "refuted", "1 2"])
+    );
+    assert_eq!(
+        check(&game(TAKE), "--losing", "n % 7 in (0, 2) and n < 7 * 10**12"),
+        json!([1, "refuted", "7000000000000"])
+    );
+    let nearly = game("def moves(n):\n    if n: yield n - 1\n    if n == 10**12: yield n - 2\n");
+    assert_eq!(check(&nearly, "--grundy", "n % 2"), json!([1, "refuted", "1000000000000"]));
+}
+
+#[test]
+fn a_claim_that_only_holds_so_far_is_undecided() {
+    assert_eq!(
+        check(&corpus_game("classics/prime_power_take"), "--losing", "n % 6 == 0"),
+        json!([3, "undecided", null])
+    );
+}
+
+#[test]
+fn a_faulty_claim_is_shown_as_typed() {
+    game(TAKE).run("check game.py --losing m%2").assert_fails(2, &["the claim:1", "m%2"]);
+    game(TAKE).run("check game.py --misere --grundy n").assert_fails(2, &["--losing"]);
+}
+
+#[test]
+fn counts_by_law_agree_with_tables_and_reach_any_size() {
+    let count = |folder: &Folder, words: &str| {
+        let count = folder.run(&format!("count game.py --json {words}")).json();
+        json!([count["losing"], count["certainty"]])
+    };
+    let take = game(TAKE);
+    assert_eq!(count(&take, "0..69"), json!(["20", "computed"]));
+    for flags in ["", "--no-classics"] {
+        assert_eq!(count(&take, &format!("1..7e18 {flags}")), json!(["2000000000000000000", "proved"]));
+    }
+    // 1, 2, 3, 5, ..., up to the 87th Fibonacci number.
+    assert_eq!(count(&corpus_game("classics/fibonacci_game"), "1..10^18"), json!(["86", "proved"]));
+    let wythoff = corpus_game("classics/wythoff");
+    assert_eq!(count(&wythoff, "10^18..10^18+50 0..50")[0], "0");
+    assert_eq!(
+        count(&wythoff, "0..267914296 0..267914296"),
+        json!([(2 * 102_334_155 + 1).to_string(), "proved"])
+    );
+}
+
+/// What z3 answers to each `check-sat` of a script.
+fn z3(script: &str) -> Vec<String> {
+    let folder = game("");
+    folder.write("proof.smt2", script);
+    let output = Command::new("z3").args(["-T:60", "proof.smt2"]).current_dir(folder.path()).output();
+    let output = output.expect("z3 is not on the PATH: `tests/run` installs it");
+    String::from_utf8(output.stdout)
+        .unwrap()
+        .lines()
+        .filter(|line| !line.starts_with(['"', ';']))
+        .map(str::to_owned)
+        .collect()
+}
+
+#[test]
+fn z3_confirms_a_proof_and_rejects_a_corrupted_one() {
+    for name in ["classics/bash_game", "numbers/take_two_give_one"] {
+        let folder = corpus_game(name);
+        assert_eq!(folder.run("judge game.py --proof proof.smt2").status, 0);
+        let script = std::fs::read_to_string(folder.path().join("proof.smt2")).unwrap();
+        let answers = z3(&script);
+        assert!(
+            answers.len() >= 3 && answers.iter().all(|answer| answer == "unsat"),
+            "{answers:?}\n{script}"
+        );
+        if name.ends_with("bash_game") {
+            assert!(z3(&script.replace(" 5)", " 6)")).iter().any(|answer| answer == "sat"), "{script}");
+        }
+    }
+}

@@ -1,0 +1,357 @@
+//! Proves a user's claim, or finds the least position at which it is wrong.
+
+use std::time::Duration;
+
+use grundy_core::{Budget, Certainty, Diagnostic, Game, Int, Nat, Outcome, Stop, Sum, Winner, text};
+use grundy_logic::{Failure, Formula, Law, Solver, Term, Terminates};
+use grundy_rules::Value;
+
+use super::expression::Expression;
+use super::stated::{self, Stated};
+use crate::example::{self, Example, Shape};
+use crate::methods::{share, unless_limited};
+use crate::pattern::integers::subject::at_line;
+use crate::study::Study;
+use crate::{Step, Topic, values};
+
+/// The steps of the test that comes before any proof, and the time of the one that comes after none.
+const FIRST_TEST_STEPS: u64 = 2_000_000;
+const LAST_TEST: Duration = Duration::from_secs(3);
+/// A claim about any number of piles is tested on up to this many.
+const MOST_PILES: usize = 4;
+
+/// What a claim is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// It is true exactly where the player to move loses.
+    Losing,
+    /// It is the Grundy value.
+    Grundy,
+}
+
+/// What became of a claim.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Check {
+    /// The verdict.
+    pub result: Checked,
+    /// The reasons.
+    pub steps: Vec<Step>,
+}
+
+/// The verdict on a claim.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Checked {
+    /// It holds at every legal position with no negative argument.
+    Proved,
+    /// It is false. The position is the one with the least largest argument, ties going to the
+    /// lexicographically first; it is missing if only the existence of one could be proved.
+    Refuted(Option<String>),
+    /// It held wherever it was tested.
+    Undecided,
+}
+
+/// Tests the claim on every position, in order of the largest argument.
+struct Test<'a> {
+    claim: &'a Expression,
+    subject: Subject,
+    /// The numbers of arguments to try, and the letters if they are words.
+    arities: std::ops::RangeInclusive<usize>,
+    letters: Option<Vec<char>>,
+    /// Every position whose largest argument, or whose longest word, is below this has passed.
+    passed: u64,
+}
+
+pub(crate) fn check(study: &mut Study, subject: Subject, text: &str, budget: &Budget) -> Result<Check, Stop> {
+    if study.rules.is_partizan() && study.settings.first.is_none() {
+        return Err(Diagnostic::new("who loses a partizan game depends on who starts")
+            .help("give `--first left` or `--first right`")
+            .into());
+    }
+    if subject == Subject::Grundy && !study.is_normal_impartial() {
+        let error =
+            Diagnostic::new("only an impartial game under normal play, with no `outcome`, has Grundy values");
+        return Err(error.help("make the claim with `--losing`").into());
+    }
+    let claim = Expression::compile(study, subject, text, budget)?;
+    let (example, position) = example::choose(study, None, budget)?;
+    let mut test = Test::new(study, &claim, subject, &example)?;
+    if let Some(refuted) = test.run(study, &budget.with_steps(FIRST_TEST_STEPS))? {
+        return Ok(refuted);
+    }
+    let obstacle = match decide(
+        study,
+        &test,
+        &Example { needs_value: subject == Subject::Grundy, ..example },
+        &position,
+        &share(budget, 3, None),
+    )? {
+        Ok(check) => return Ok(check),
+        Err(obstacle) => obstacle,
+    };
+    Ok(test.run(study, &share(budget, 9, Some(LAST_TEST)))?.unwrap_or_else(|| Check {
+        result: Checked::Undecided,
+        steps: vec![
+            Step::claiming(Topic::Search, test.extent(), Certainty::Computed),
+            Step::new(Topic::Proof, format!("none, because {obstacle}")),
+        ],
+    }))
+}
+
+/// Settles the claim by logic, or says what stops that.
+fn decide(
+    study: &mut Study,
+    test: &Test<'_>,
+    example: &Example,
+    position: &Value,
+    budget: &Budget,
+) -> Result<Result<Check, String>, Stop> {
+    if test.letters.is_some() || test.arities.start() != test.arities.end() || study.rules.is_partizan() {
+        return Ok(Err("proofs need an impartial game on a fixed number of integers".to_owned()));
+    }
+    let arity = *test.arities.start();
+    let law = match study
+        .relation(position, budget)
+        .map_err(|why| at_line(&study.rules, &why.reason, Some(why.span)))
+        .and_then(|_| test.claim.law(arity, budget))
+    {
+        Ok(law) => law,
+        Err(obstacle) => return Ok(Err(obstacle)),
+    };
+    let mut obstacle = "no law of the game could be proved to compare it with".to_owned();
+    let mut is_false = false;
+    if let Some(ends) = study.nature(position, budget).terminates.clone().filter(|_| !study.uses_start()) {
+        let covers_all =
+            test.covers(&stated::legal(ends.closed().relation()), ends.closed().domain(), arity, budget);
+        match grundy_logic::prove(&ends, &law, &share(budget, 1, None)) {
+            Ok(_) if covers_all => return Ok(Ok(proved("by induction on the rules, for every position"))),
+            Ok(_) => {
+                obstacle = format!(
+                    "it could be proved only where {}",
+                    ends.closed().domain().python(&study.argument_names(Shape::Integers(arity)))
+                )
+            }
+            Err(Failure::Refuted(found)) if covers_all && moves_only_lower(&ends, budget) => {
+                return Ok(Ok(refuted_far_out(
+                    study,
+                    found.position,
+                    &format!("it holds at every smaller position, and here {}", found.flaw),
+                )));
+            }
+            // The induction proves any true claim, unless the game has draws, which it cannot express.
+            Err(Failure::Refuted(_)) => is_false = !study.rules.has_outcome(),
+            Err(Failure::GaveUp(why)) => obstacle = why.to_string(),
+        }
+    }
+    for known in
+        stated::discover(study, example, budget)?.iter().filter(|known| known.certainty == Certainty::Proved)
+    {
+        let Some(agrees) = agreement(known, &law, arity)
+            .filter(|_| test.covers(&known.legal, &known.covered, arity, budget))
+        else {
+            continue;
+        };
+        match Solver::new(budget).counterexample(&known.covered.implies(agrees), arity) {
+            Ok(None) => {
+                return Ok(Ok(proved(
+                    "it says the same, at every position, as a law that was proved from the rules",
+                )));
+            }
+            Ok(Some(found)) => {
+                return Ok(Ok(refuted_far_out(
+                    study,
+                    found,
+                    "it is the least position at which the claim differs from a proved law",
+                )));
+            }
+            Err(why) => obstacle = why.to_string(),
+        }
+    }
+    if is_false {
+        let step = Step::claiming(
+            Topic::Proof,
+            "it breaks the rules' own recursion, but the least wrong position was not found",
+            Certainty::Proved,
+        );
+        return Ok(Ok(Check { result: Checked::Refuted(None), steps: vec![step] }));
+    }
+    Ok(Err(obstacle))
+}
+
+fn proved(how: &str) -> Check {
+    Check { result: Checked::Proved, steps: vec![Step::claiming(Topic::Proof, how, Certainty::Proved)] }
+}
+
+fn refuted_far_out(study: &Study, arguments: Vec<Int>, why: &str) -> Check {
+    let position = study
+        .rules
+        .write_typed(&Sum::of(arguments.into_iter().map(Value::from).collect()), study.uses_start());
+    Check {
+        result: Checked::Refuted(Some(position)),
+        steps: vec![Step::claiming(Topic::Proof, why, Certainty::Proved)],
+    }
+}
+
+/// Whether no move raises any argument. Then the least position at which an induction fails is the least
+/// at which the claim is wrong, since all that follows it is right.
+fn moves_only_lower(ends: &Terminates, budget: &Budget) -> bool {
+    let relation = ends.closed().relation();
+    let lowers = relation.rules(None).map(|rule| {
+        let arguments =
+            rule.parts.iter().flat_map(|part| part.position.iter().zip(Term::arguments(relation.arity)));
+        Formula::for_all(
+            rule.bound.clone(),
+            rule.guard.implies(Formula::all(arguments.map(|(after, before)| after.at_most(before)))),
+        )
+    });
+    let in_play = ends.closed().domain() & !relation.ended();
+    let has_draws = relation.endings.iter().any(|(ending, _)| ending.for_mover(None) == Some(Outcome::Draw));
+    !has_draws && Solver::new(budget).is_valid(&in_play.implies(Formula::all(lowers))).unwrap_or(false)
+}
+
+/// Where the `claimed` law says what the `known` one does, if that one says enough.
+fn agreement(known: &Stated, claimed: &Law, arity: usize) -> Option<Formula> {
+    match (&known.law, claimed) {
+        (_, Law::Losing(claimed)) => Some(known.law.losing(arity, None)?.iff(claimed)),
+        (Law::Grundy(value), Law::Grundy(claimed)) => Some(value.equals(claimed)),
+        (Law::GrundyGraph(graph), Law::Grundy(claimed)) => {
+            Some(claimed.at_least(0) & graph.at(&[Term::arguments(arity), vec![claimed.clone()]].concat()))
+        }
+        _ => None,
+    }
+}
+
+impl<'a> Test<'a> {
+    fn new(
+        study: &Study,
+        claim: &'a Expression,
+        subject: Subject,
+        example: &Example,
+    ) -> Result<Test<'a>, Stop> {
+        let signature = study.rules.signature(study.uses_start());
+        let arities = match signature.rest {
+            Some(_) => signature.names.len().max(1)..=signature.names.len() + MOST_PILES,
+            None => signature.names.len()..=signature.names.len(),
+        };
+        let letters = match &example.typed[..] {
+            [_, ..] if example.typed.iter().all(|argument| argument.as_int().is_some()) => None,
+            [Value::Str(word)] if *arities.end() == 1 => Some(example::letters(study, word)),
+            _ => {
+                return Err(Stop::error(
+                    "a claim can be checked only where a position is typed as integers, or as one word",
+                ));
+            }
+        };
+        Ok(Test { claim, subject, arities, letters, passed: 0 })
+    }
+
+    /// Goes on until the claim fails or the budget runs out.
+    fn run(&mut self, study: &mut Study, budget: &Budget) -> Result<Option<Check>, Stop> {
+        let mut run = || loop {
+            for arguments in self.shell(budget)? {
+                if let Some(truth) = self.contradiction(study, &arguments, budget)? {
+                    let position = study.rules.write_typed(&Sum::of(arguments), study.uses_start());
+                    let steps = vec![Step::claiming(Topic::Search, truth, Certainty::Computed)];
+                    return Ok(Check { result: Checked::Refuted(Some(position)), steps });
+                }
+            }
+            self.passed += 1;
+        };
+        unless_limited(run())
+    }
+
+    /// The next positions to test, in lexicographic order.
+    fn shell(&self, budget: &Budget) -> Result<Vec<Vec<Value>>, Stop> {
+        if let Some(letters) = &self.letters {
+            let words = tuples(self.passed as usize, letters.len() as u64 - 1, true, budget)?;
+            let spell =
+                |word: Vec<u64>| word.iter().map(|&letter| letters[letter as usize]).collect::<String>();
+            return Ok(words.into_iter().map(|word| vec![Value::from(spell(word).as_str())]).collect());
+        }
+        let mut shell = self
+            .arities
+            .clone()
+            .map(|arity| tuples(arity, self.passed, false, budget))
+            .collect::<Result<Vec<_>, _>>()?
+            .concat();
+        shell.sort();
+        Ok(shell
+            .into_iter()
+            .map(|tuple| tuple.into_iter().map(|number| Value::from(Int::from(number))).collect())
+            .collect())
+    }
+
+    /// What is really so at `arguments`, if the claim says otherwise.
+    fn contradiction(
+        &self,
+        study: &mut Study,
+        arguments: &[Value],
+        budget: &Budget,
+    ) -> Result<Option<String>, Stop> {
+        budget.spend(8)?;
+        let Ok(position) = study.build_part(arguments, budget)? else { return Ok(None) };
+        let claimed = self.claim.at(arguments, budget)?;
+        if self.subject == Subject::Grundy {
+            let values = values::of_parts(&position, &mut |part| {
+                Ok(study.exact.grundy(part, budget)?.map(Nat::from))
+            })?;
+            let value = values.map(|values| Int::from(values::xor(&position, &values)));
+            let truth = value
+                .as_ref()
+                .map_or("play can repeat, so there is none".to_owned(), |value| format!("it is {value}"));
+            return Ok((value != claimed.as_int())
+                .then(|| format!("the claim gives the Grundy value {claimed} there, but {truth}")));
+        }
+        let first = study.settings.first;
+        let winner = study.exact.winner(&position, first, budget)?;
+        let truth = match winner {
+            _ if claimed.is_true() == (winner == Winner::of(Outcome::Loss, first)) => return Ok(None),
+            Winner::Draw => "the game is a draw",
+            _ if claimed.is_true() => "the player to move wins",
+            _ => "the player to move loses",
+        };
+        Ok(Some(format!("the claim is {claimed} there, but {truth}")))
+    }
+
+    /// Whether every `legal` position is `covered` or has passed the test.
+    fn covers(&self, legal: &Formula, covered: &Formula, arity: usize, budget: &Budget) -> bool {
+        let has_passed = Formula::all(
+            Term::arguments(arity).iter().map(|argument| argument.less_than(Int::from(self.passed))),
+        );
+        Solver::new(budget).is_valid(&legal.implies(covered | has_passed)).unwrap_or(false)
+    }
+
+    fn extent(&self) -> String {
+        let Some(last) = self.passed.checked_sub(1) else {
+            return "no position could be searched within the limits".to_owned();
+        };
+        match &self.letters {
+            Some(letters) => format!(
+                "it holds for every word of up to {} from `{}`",
+                text::counted(last, "letter"),
+                String::from_iter(letters)
+            ),
+            None if self.arities.start() == self.arities.end() => {
+                format!("it holds wherever no argument is above {}", text::thousands(last))
+            }
+            None => format!("it holds for up to {} arguments, none above {last}", self.arities.end()),
+        }
+    }
+}
+
+/// The tuples of `length` numbers up to `largest` in lexicographic order: all, or those that reach `largest`.
+fn tuples(length: usize, largest: u64, all: bool, budget: &Budget) -> Result<Vec<Vec<u64>>, Stop> {
+    let mut tuples = vec![Vec::new()];
+    for remaining in (0..length).rev() {
+        let mut longer = Vec::new();
+        for prefix in &tuples {
+            let must_reach = !all && remaining == 0 && !prefix.contains(&largest);
+            for next in if must_reach { largest } else { 0 }..=largest {
+                budget.tick()?;
+                longer.push([prefix, &[next][..]].concat());
+            }
+        }
+        tuples = longer;
+    }
+    Ok(tuples)
+}

@@ -1,0 +1,203 @@
+//! How many positions of a box are losing.
+
+use grundy_core::{Budget, Certainty, Game, Int, Nat, Outcome, Stop, Sum, Theory, Winner, text};
+use grundy_logic::{Formula, Solver, Term};
+use grundy_rules::Value;
+
+use super::stated::{self, Stated};
+use crate::example::Example;
+use crate::methods::{classic, laws, share, unless_limited};
+use crate::study::Study;
+use crate::{Axis, Known, Step, Topic, table};
+
+/// The steps of the table that is tried first.
+const BRIEF_STEPS: u64 = 20_000_000;
+/// The most positions that are put to a theory one by one.
+const MOST_CONSULTED: usize = 30_000_000;
+/// The most positions outside a law's domain that are searched one by one.
+const MOST_EXCEPTIONS: usize = 64;
+
+/// The number of losing positions, and how it was found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Count {
+    /// The number.
+    pub losing: Known<Nat>,
+    /// The reasons.
+    pub steps: Vec<Step>,
+}
+
+pub(crate) fn count(study: &mut Study, axes: &[Axis], budget: &Budget) -> Result<Count, Stop> {
+    let size = table::size(axes);
+    if study.settings.search_only || study.rules.is_partizan() {
+        return by_table(study, axes, budget);
+    }
+    if size <= MOST_CONSULTED
+        && let Some(count) = unless_limited(by_table(study, axes, &budget.with_steps(BRIEF_STEPS)))?
+    {
+        return Ok(count);
+    }
+    let by_law = unless_limited(by_law(study, axes, &share(budget, 3, None)))?.flatten();
+    match by_law.filter(|count| count.losing.certainty == Certainty::Proved || !study.settings.certain) {
+        Some(count) => Ok(count),
+        None => by_table(study, axes, budget),
+    }
+}
+
+fn by_table(study: &mut Study, axes: &[Axis], budget: &Budget) -> Result<Count, Stop> {
+    let summary = table::tabulate(study, axes.to_vec(), budget)?.summary();
+    let step = Step::claiming(
+        Topic::Search,
+        format!("a table of all {}", text::counted(summary.count, "position")),
+        Certainty::Computed,
+    );
+    Ok(Count {
+        losing: Known { value: summary.losing.into(), certainty: Certainty::Computed },
+        steps: vec![step],
+    })
+}
+
+/// The surest count that any law gives.
+fn by_law(study: &mut Study, axes: &[Axis], budget: &Budget) -> Result<Option<Count>, Stop> {
+    let typed: Vec<Value> = axes.iter().map(Axis::last).collect();
+    let built =
+        unless_limited(study.build_part(&typed, &budget.with_steps(BRIEF_STEPS)))?.and_then(Result::ok);
+    let example = match built.and_then(|position| position.into_iter().next()) {
+        Some((position, _)) => Example { typed, position: Some(position), needs_value: false },
+        None => crate::example::choose(study, None, budget)?.0,
+    };
+    if let Some(position) = &example.position {
+        classic::step(study, position, budget)?;
+    }
+    let from_catalogue = by_theories(study, axes, 0, budget)?;
+    if from_catalogue.as_ref().is_some_and(|count| count.losing.certainty == Certainty::Proved) {
+        return Ok(from_catalogue);
+    }
+    let tried = study.laws.len();
+    let stated = stated::discover(study, &example, budget)?;
+    let mut counts = vec![from_catalogue];
+    for stated in stated.iter().filter(|_| axes.len() == example.typed.len()) {
+        counts.push(by_formula(study, stated, axes, &share(budget, 1, None))?);
+        if counts.iter().flatten().any(|count| count.losing.certainty >= stated.certainty) {
+            break;
+        }
+    }
+    if counts.iter().flatten().all(|count| count.losing.certainty != Certainty::Proved) {
+        counts.push(by_theories(study, axes, tried, budget)?);
+    }
+    Ok(counts.into_iter().flatten().max_by_key(|count| count.losing.certainty))
+}
+
+/// Counts the solutions of the law's formula, and searches the few positions that it does not cover.
+fn by_formula(
+    study: &mut Study,
+    stated: &Stated,
+    axes: &[Axis],
+    budget: &Budget,
+) -> Result<Option<Count>, Stop> {
+    let ranges: Option<Vec<(Int, Int)>> =
+        axes.iter().map(|axis| axis.value(0).as_int().zip(axis.last().as_int())).collect();
+    let (Some(ranges), Some(losing)) = (ranges, stated.law.losing(axes.len(), None)) else { return Ok(None) };
+    let arguments = Term::arguments(axes.len());
+    let mut solver = Solver::new(budget);
+    let count = solver.count(&(&stated.covered & losing), &ranges);
+    let Some(mut count) = count.ok().filter(|_| ranges.iter().all(|(low, _)| *low >= Int::ZERO)) else {
+        return Ok(None);
+    };
+
+    let in_box = Formula::all(
+        arguments.iter().zip(&ranges).map(|(argument, (low, high))| argument.between(low, high)),
+    );
+    let mut uncovered = in_box & &stated.legal & !&stated.covered;
+    for _ in 0..MOST_EXCEPTIONS {
+        let Ok(exception) = solver.least(&uncovered, axes.len()) else { break };
+        let Some(exception) = exception else {
+            let claims = study
+                .integer_laws
+                .iter()
+                .map(|law| &law.claim)
+                .filter(|claim| claim.certainty == stated.certainty);
+            let steps = claims.take(1).flat_map(|claim| laws::explain(Topic::Pattern, claim)).collect();
+            return Ok(Nat::try_from(count)
+                .ok()
+                .map(|value| Count { losing: Known { value, certainty: stated.certainty }, steps }));
+        };
+        uncovered = uncovered
+            & !Formula::all(arguments.iter().zip(&exception).map(|(argument, value)| argument.equals(value)));
+        if let Ok(position) =
+            study.build_part(&exception.into_iter().map(Value::from).collect::<Vec<_>>(), budget)?
+        {
+            count += Int::from(study.exact.winner(&position, None, budget)? == Winner::Second);
+        }
+    }
+    Ok(None)
+}
+
+/// Asks the laws from index `first` on about each position; or, for one heap, about one period of them.
+fn by_theories(study: &Study, axes: &[Axis], first: usize, budget: &Budget) -> Result<Option<Count>, Stop> {
+    for law in &study.laws[first..] {
+        let claim = law.theory.claim();
+        let mut stretches = vec![(axes.to_vec(), Int::ONE)];
+        if let ([Axis::Range(low, high)], Some(period), false) =
+            (axes, &claim.outcome_period, study.uses_start())
+        {
+            let (from, length) =
+                (Int::from(period.preperiod.clone()).max(low.clone()), Int::from(period.period.clone()));
+            let whole = ((high + Int::ONE - &from) / &length).max(Int::ZERO);
+            if !whole.is_zero() {
+                let range = |start: &Int, end: Int| vec![Axis::Range(start.clone(), end - Int::ONE)];
+                let rest = &from + &whole * &length;
+                stretches = vec![
+                    (range(low, from.clone()), Int::ONE),
+                    (range(&from, &from + length), whole),
+                    (range(&rest, high + Int::ONE), Int::ONE),
+                ];
+            }
+        }
+        if stretches.iter().any(|(axes, _)| table::size(axes) > MOST_CONSULTED) {
+            continue;
+        }
+        let counts = stretches
+            .iter()
+            .map(|(axes, times)| Ok(consult(study, &*law.theory, axes, budget)?.map(|count| times * count)));
+        if let Some(total) = counts
+            .collect::<Result<Option<Vec<Int>>, Stop>>()?
+            .and_then(|counts| counts.iter().sum::<Int>().try_into().ok())
+        {
+            let steps = laws::explain(law.topic, &claim).to_vec();
+            return Ok(Some(Count { losing: Known { value: total, certainty: claim.certainty }, steps }));
+        }
+    }
+    Ok(None)
+}
+
+/// The losing positions of a box by `theory`, if it covers all of them.
+fn consult(
+    study: &Study,
+    theory: &dyn Theory<Value>,
+    axes: &[Axis],
+    budget: &Budget,
+) -> Result<Option<usize>, Stop> {
+    let mut count = 0;
+    for index in 0..table::size(axes) {
+        budget.spend(8)?;
+        let Ok(position) = study.build_part(&table::arguments(axes, index), budget)? else { continue };
+        let Some(loses) = loses(study, theory, &position, budget)? else { return Ok(None) };
+        count += usize::from(loses);
+    }
+    Ok(Some(count))
+}
+
+fn loses(
+    study: &Study,
+    theory: &dyn Theory<Value>,
+    position: &Sum<Value>,
+    budget: &Budget,
+) -> Result<Option<bool>, Stop> {
+    if study.is_normal_impartial()
+        && let Some(values) = crate::values::of_parts(position, &mut |part| theory.grundy(part, budget))?
+    {
+        return Ok(Some(crate::values::xor(position, &values).is_zero()));
+    }
+    Ok(theory.outcome(position, budget)?.map(|outcome| outcome == Outcome::Loss))
+}

@@ -1,0 +1,92 @@
+//! Discovered laws, stated as formulas in the arguments that the user types.
+
+use grundy_core::{Budget, Certainty, Stop};
+use grundy_flat::FlatGame;
+use grundy_logic::{Formula, Law, Relation, Term};
+
+use crate::example::Example;
+use crate::methods::pattern;
+use crate::study::Study;
+
+pub(super) struct Stated {
+    pub law: Law,
+    /// The typed arguments that stand for a legal position, and those of which the law speaks.
+    pub legal: Formula,
+    pub covered: Formula,
+    pub certainty: Certainty,
+}
+
+/// Discovers the laws of positions like `example`, and states them, the surest first.
+pub(super) fn discover(study: &mut Study, example: &Example, budget: &Budget) -> Result<Vec<Stated>, Stop> {
+    let Some(Ok(relation)) = example.position.as_ref().map(|position| study.relation(position, budget))
+    else {
+        return Ok(Vec::new());
+    };
+    pattern::discover(study, crate::pattern::integers::discover, example, budget)?;
+    let found = study.integer_laws.iter().flat_map(|law| law.winners.iter().chain(&law.values));
+    let mut laws: Vec<Stated> = found
+        .filter(|found| found.subject.fixed.len() == relation.arity)
+        .filter_map(|found| {
+            let subject = &found.subject;
+            let arguments = || Term::arguments(relation.arity).into_iter().zip(&subject.fixed);
+            let mut point: Vec<Term> =
+                arguments().filter(|(_, fixed)| fixed.is_none()).map(|(argument, _)| argument).collect();
+            let held = arguments().filter_map(|(argument, fixed)| Some(argument.equals(fixed.clone()?)));
+            let bounded = point.iter().zip(&subject.bounds).map(|(argument, bounds)| argument.within(bounds));
+            let domain = found
+                .theorem()
+                .map_or(relation.legal.clone(), |theorem| theorem.terminates().closed().domain().at(&point));
+            let covered = domain & Formula::all(held.chain(bounded));
+            point.push(Term::var(relation.arity as u32));
+            let law = match found.law()? {
+                Law::Losing(losing) => Law::Losing(losing.at(&point)),
+                Law::Grundy(value) => Law::Grundy(value.at(&point)),
+                Law::GrundyGraph(graph) => Law::GrundyGraph(graph.at(&point)),
+                Law::Partizan { .. } => return None,
+            };
+            Stated { law, legal: legal(&relation), covered, certainty: found.certainty() }
+                .typed(study, &relation, example, budget)
+        })
+        .collect();
+    laws.sort_by_key(|stated| std::cmp::Reverse(stated.certainty));
+    Ok(laws)
+}
+
+/// The positions that a table lists: `outcome` is asked before any `assert`.
+pub(super) fn legal(relation: &Relation) -> Formula {
+    &relation.legal | relation.ended()
+}
+
+impl Stated {
+    /// This law of positions, in the arguments of `start` if the study uses it.
+    fn typed(self, study: &Study, relation: &Relation, example: &Example, budget: &Budget) -> Option<Stated> {
+        if !study.uses_start() {
+            return Some(self);
+        }
+        let start = FlatGame::new(&study.rules, relation.arity, budget)
+            .ok()?
+            .start_relation(example.typed.len(), budget)
+            .ok()?;
+        let leads_to = |test: &dyn Fn(&[Term]) -> Formula| {
+            Formula::any(start.cases.iter().map(|case| {
+                Formula::exists(
+                    case.bound.clone(),
+                    &case.guard & Formula::all(case.parts.iter().map(|part| test(&part.position))),
+                )
+            }))
+        };
+        let is_natural =
+            |position: &[Term]| Formula::all(position.iter().map(|argument| argument.at_least(0)));
+        let fails = Formula::any(start.errors.iter().map(|(fails, _)| fails.clone()));
+        Some(Stated {
+            law: self.law.through(&start)?,
+            // The relation says nothing of negative arguments, so those count as legal and uncovered.
+            legal: &start.legal
+                & (&fails | leads_to(&|position| !is_natural(position) | self.legal.at(position))),
+            covered: &start.legal
+                & !&fails
+                & leads_to(&|position| is_natural(position) & self.covered.at(position)),
+            certainty: self.certainty,
+        })
+    }
+}
