@@ -127,6 +127,13 @@ fn read_setting(setting: &str) -> Result<(String, Value), Failure> {
         let error = Diagnostic::new(format!("`--set {}` gives no value", text::excerpt(setting)));
         return Err(error.help("write `--set NAME=VALUE`, as in `--set TAKES=[2,5]`").into());
     };
+    // As text, `false` would count as true.
+    if let Some(meant) =
+        ["True", "False"].into_iter().find(|meant| *meant != word && meant.eq_ignore_ascii_case(word))
+    {
+        let error = Diagnostic::new(format!("`{word}` would be text, not a truth value"));
+        return Err(error.help(format!("write `--set {name}={meant}`")).into());
+    }
     let value = match word.strip_prefix('@') {
         Some(path) => read_word(read_text(Path::new(path), MAX_SETTING_BYTES)?.trim())?,
         None => read_word(word.trim())?,

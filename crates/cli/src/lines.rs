@@ -37,9 +37,9 @@ impl<R: BufRead> Lines<R> {
         loop {
             let buffer = self.input.fill_buf()?;
             if buffer.is_empty() {
-                return Ok((!line.is_empty()).then(|| text::decode(&line)));
+                return Ok((!line.is_empty()).then(|| decode(line)));
             }
-            let end = buffer.iter().position(|&byte| matches!(byte, b'\n' | b'\r'));
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
             line.extend_from_slice(&buffer[..end.unwrap_or(buffer.len())]);
             let used = end.map_or(buffer.len(), |end| end + 1);
             self.input.consume(used);
@@ -50,7 +50,7 @@ impl<R: BufRead> Lines<R> {
                 )));
             }
             if end.is_some() {
-                return Ok(Some(text::decode(&line)));
+                return Ok(Some(decode(line)));
             }
         }
     }
@@ -62,4 +62,9 @@ impl<R: BufRead> Iterator for Lines<R> {
     fn next(&mut self) -> Option<Self::Item> {
         self.read().transpose()
     }
+}
+
+/// A line may be many megabytes, so one that is plain already is not copied.
+fn decode(line: Vec<u8>) -> String {
+    if line.is_ascii() { String::from_utf8(line).unwrap_or_default() } else { text::decode(&line) }
 }

@@ -57,14 +57,15 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
         judge.solve(&typed, question, budget)
     })?;
     answer.warnings.iter().for_each(|warning| failure::warn(warning));
+    let (status, stopped) = (verdict::status(&answer), answer.stopped.clone());
     if args.json {
-        writeln!(out, "{}", verdict::json(&answer, judge))?;
+        verdict::print_json(answer, judge)?;
     } else {
         verdict::write_page(&answer, judge, question, out)?;
     }
     out.flush()?;
-    if let Some(stop) = &answer.stopped {
+    if let Some(stop) = &stopped {
         failure::report(stop);
     }
-    Ok(verdict::status(&answer))
+    Ok(status)
 }

@@ -65,29 +65,45 @@ pub fn line(answer: &Answer, judge: &Judge) -> String {
     style::printable(&line)
 }
 
-pub fn json(answer: &Answer, judge: &Judge) -> Json {
-    let positions = |player: Option<Player>, outcome| -> Json {
-        let is_wanted =
-            |reply: &&Reply| reply.outcome == outcome && (player.is_none() || reply.player == player);
-        answer.moves.iter().filter(is_wanted).map(|reply| reply.position.as_str()).collect()
-    };
+/// Writes straight to standard output: JSON has no styles to strip, and a position may be many megabytes.
+pub fn print_json(answer: Answer, judge: &Judge) -> io::Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    serde_json::to_writer(&mut out, &json(answer, judge))?;
+    writeln!(out)?;
+    out.flush()
+}
+
+fn json(mut answer: Answer, judge: &Judge) -> Json {
     let mut object = json!({
-        "position": answer.position,
+        "position": null,
         "winner": answer.winner.map_or("unknown", |winner| winner.value.name()),
         "grundy": answer.grundy.as_ref().map(|grundy| grundy.value.to_string()),
         "certainty": answer.winner.map(|winner| winner.certainty.name()),
         "grundy_certainty": answer.grundy.as_ref().map(|grundy| grundy.certainty.name()),
-        "winning_moves": positions(None, Outcome::Win),
-        "drawing_moves": positions(None, Outcome::Draw),
+        "winning_moves": null,
+        "drawing_moves": null,
         "has_all_moves": answer.has_all_moves,
         "distance": answer.distance,
         "steps": steps_json(&answer.steps),
     });
+    object["position"] = answer.position.into();
+    let wins_of = |player| -> Json {
+        let wins =
+            answer.moves.iter().filter(|reply| reply.outcome == Outcome::Win && reply.player == Some(player));
+        wins.map(|reply| reply.position.as_str()).collect()
+    };
     if judge.rules().is_partizan() {
-        object["left_winning_moves"] = positions(Some(Player::Left), Outcome::Win);
-        object["right_winning_moves"] = positions(Some(Player::Right), Outcome::Win);
+        object["left_winning_moves"] = wins_of(Player::Left);
+        object["right_winning_moves"] = wins_of(Player::Right);
         object["value"] = Json::Null;
         object["temperature"] = Json::Null;
+    }
+    for (field, outcome) in [("winning_moves", Outcome::Win), ("drawing_moves", Outcome::Draw)] {
+        object[field] = answer
+            .moves
+            .extract_if(.., |reply| reply.outcome == outcome)
+            .map(|reply| reply.position)
+            .collect();
     }
     if answer.cannot_lose {
         object["cannot_lose"] = true.into();

@@ -172,13 +172,13 @@ impl<'a> Case<'a> {
             && self.certain().all(|finding| finding.grundy.is_none())
     }
 
-    /// Whether nothing that was asked is still in doubt.
+    /// Whether nothing that was asked is still in doubt, or worth waiting for.
     pub fn is_settled(&self, study: &Study) -> bool {
         let has_moves = self.question.moves == Moves::None || self.certain().any(|finding| finding.has_moves);
         // A distance means that there are cycles, and so no Grundy value to look for.
         let is_loopy =
             self.certain().any(|finding| finding.distance.is_some() || finding.winner == Winner::Draw);
-        self.is_certain() && has_moves && (is_loopy || !self.lacks_grundy(study))
+        self.is_certain() && (self.is_beyond_search || has_moves && (is_loopy || !self.lacks_grundy(study)))
     }
 
     pub fn into_answer(self, study: &Study) -> Answer {
@@ -191,6 +191,8 @@ impl<'a> Case<'a> {
             .or_else(|| self.best(|finding| !finding.moves.is_empty() && is_sure_enough(finding)));
 
         let mut steps = self.steps.clone();
+        // A search that did not finish is worth telling of only if nothing else did.
+        steps.retain(|step| step.topic != Topic::Search || for_winner.is_none());
         for step in
             [for_winner, for_grundy, for_moves].into_iter().flatten().flat_map(|finding| &finding.steps)
         {

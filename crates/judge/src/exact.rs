@@ -61,6 +61,17 @@ impl Exact {
         {
             return Ok(searched);
         }
+        self.solve_without_tables(position, query, budget)
+    }
+
+    /// Solves `position` by the general solver. Unlike a table, it looks out for a short win while it is
+    /// deep in a long line of play.
+    pub fn solve_without_tables(
+        &mut self,
+        position: &Sum<Value>,
+        query: &Query,
+        budget: &Budget,
+    ) -> Result<Searched, Stop> {
         match self.native_solver(position) {
             Some(solver) => {
                 let points = position.map(|part| solver.game().point(part));

@@ -1,7 +1,7 @@
 //! The front door: one game, and the questions that can be asked of it.
 
 use grundy_classics::Builtin;
-use grundy_core::{Budget, Diagnostic, Game, Player, Stop, Sum};
+use grundy_core::{Budget, Diagnostic, Game, Player, Stop, Sum, text};
 use grundy_rules::{Rules, Value};
 use grundy_search::Moves;
 
@@ -80,7 +80,7 @@ impl Judge {
     ) -> Result<Answer, Stop> {
         let study = &mut self.study;
         let mut case = Case::new(typed, question);
-        methods::run(study, &mut case, budget)?;
+        methods::run(study, &mut case, budget).map_err(|stop| note_mistyped_number(stop, study, typed))?;
         // The kind is worth telling even when the time has run out, and finding it is bounded by steps.
         let part = case.position.as_ref().and_then(|position| position.parts().first()).map(|(part, _)| part);
         let kind = kind::classify(study, part, case.was_searched_through(), &Budget::unlimited());
@@ -107,5 +107,18 @@ impl Judge {
     /// The exact results over a box of positions, with one axis for each typed argument.
     pub fn table(&mut self, axes: Vec<Axis>, budget: &Budget) -> Result<Table, Stop> {
         table::tabulate(&mut self.study, axes, budget)
+    }
+}
+
+/// A word that is no number is text, so a mistyped number shows up as an error in the rules.
+fn note_mistyped_number(stop: Stop, study: &Study, typed: &Sum<Vec<Value>>) -> Stop {
+    let mut words = typed.parts().iter().flat_map(|(arguments, _)| arguments).filter_map(Value::as_str);
+    let word =
+        words.find(|word| word.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit()));
+    match (stop, word) {
+        (Stop::Error(error), Some(word)) if !study.rules.signature(study.uses_start()).takes_text() => {
+            error.note(format!("`{}` was read as text, not as an integer", text::excerpt(word))).into()
+        }
+        (stop, _) => stop,
     }
 }

@@ -87,12 +87,17 @@ fn proof_script(study: &Study) -> Option<String> {
 }
 
 fn has_proved_law(study: &Study) -> bool {
-    study.laws.iter().any(|law| law.theory.claim().certainty == Certainty::Proved)
+    study
+        .laws
+        .iter()
+        .any(|law| law.theory.claim().certainty == Certainty::Proved && !study.is_about_moves(law))
 }
 
 /// What the laws say, the surest first.
 fn claims(study: &Study) -> Vec<(Topic, Claim)> {
-    let mut claims: Vec<_> = study.laws.iter().map(|law| (law.topic, law.theory.claim())).collect();
+    let mut laws: Vec<_> = study.laws.iter().collect();
+    laws.sort_by_key(|law| study.is_about_moves(law));
+    let mut claims: Vec<_> = laws.iter().map(|law| (law.topic, study.claim(law))).collect();
     claims.retain(|(_, claim)| claim.certainty > Certainty::Conjectured || !study.settings.certain);
     claims.sort_by_key(|(_, claim)| std::cmp::Reverse(claim.certainty));
     claims
@@ -184,7 +189,8 @@ fn of_piles(
     }
     Ok(Some(Claim {
         statement: format!(
-            "a position loses exactly when the Grundy values of its piles xor to 0; for one pile, {}",
+            "a position of {} loses exactly when their Grundy values xor to 0; for one pile, {}",
+            text::counted(piles.len(), "pile"),
             statements.join("; for the next, ")
         ),
         grounds: "the Sprague–Grundy theorem, with the law of each pile".to_owned(),

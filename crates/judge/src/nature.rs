@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use grundy_core::{Budget, Certainty, Game, Sum};
+use grundy_core::{Budget, Certainty, Game, Sum, text};
 use grundy_logic::{Closed, Failure, Flaw, Formula, Relation, Term, Terminates};
 use grundy_rules::Value;
 
@@ -63,11 +63,16 @@ impl Study {
             let nature = self.nature(position, budget);
             let proof = nature.terminates.as_ref()?;
             let names = self.argument_names(Shape::of(self.rules.arguments(position)).0);
+            // With `*piles`, the proof is about one number of them.
+            let scope = match self.rules.signature(false).rest {
+                Some(_) => format!(", in a position of {}", text::counted(names.len(), "pile")),
+                None => String::new(),
+            };
             proof
                 .closed()
                 .covers(&self.naturals(position)?, budget)
                 .ok()?
-                .then(|| proof.measure().describe(&names))
+                .then(|| proof.measure().describe(&names) + &scope)
         })
     }
 

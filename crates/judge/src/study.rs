@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::rc::Rc;
 
 use grundy_classics::Builtin;
-use grundy_core::{Budget, Diagnostic, Game, Source, Stop, Sum, Theory, text};
+use grundy_core::{Budget, Claim, Diagnostic, Game, Source, Stop, Sum, Theory, text};
 use grundy_flat::Unsupported;
 use grundy_logic::Relation;
 use grundy_rules::{Program, Rules, Value};
@@ -27,6 +27,8 @@ pub(crate) struct Study {
     /// Whether this is the game of one pile of a larger game, and so is not to be split again.
     pub is_one_pile: bool,
     pub exact: Exact,
+    /// A position that an argument found to have a move to itself.
+    pub pass: Option<Value>,
     /// The laws found so far, in the order in which they were found.
     pub laws: Vec<Law>,
     /// Those of the laws that were guessed from tables of integers, with their formulas and proofs.
@@ -62,6 +64,7 @@ impl Study {
             has_catalogued_theory: theory.is_some(),
             settings,
             is_one_pile: false,
+            pass: None,
             laws: theory
                 .map(|theory| Law { topic: Topic::Classic, theory: theory.into() })
                 .into_iter()
@@ -95,6 +98,26 @@ impl Study {
     /// The quantity that the catalogue says every move lowers, if its theorem covers the game as it is played.
     pub fn catalogued_measure(&self) -> Option<String> {
         self.builtin.as_ref().filter(|_| self.has_catalogued_theory)?.measure().map(str::to_owned)
+    }
+
+    /// What `law` says. A recognised classic speaks of the arguments of `moves`, which under a `start` are not
+    /// those that the user types.
+    pub fn claim(&self, law: &Law) -> Claim {
+        let claim = law.theory.claim();
+        if !self.is_about_moves(law) {
+            return claim;
+        }
+        let statement = format!(
+            "for the position ({}) that `start` gives, {}",
+            self.rules.signature(false),
+            claim.statement
+        );
+        Claim { statement, period: None, outcome_period: None, ..claim }
+    }
+
+    /// Whether `law` is stated in other arguments than the typed ones.
+    pub fn is_about_moves(&self, law: &Law) -> bool {
+        law.topic == Topic::Classic && self.builtin.is_none() && self.uses_start()
     }
 
     /// A position, short enough for a sentence.

@@ -39,6 +39,13 @@ impl Axis {
         (if self.counts_up { origin - steps } else { origin + steps }).into()
     }
 
+    /// The arguments that have a size, unless all natural numbers do.
+    fn bound(&self) -> Option<String> {
+        let comparison = if self.counts_up { "<=" } else { ">=" };
+        (self.counts_up || !self.origin.is_zero())
+            .then(|| format!("{} {comparison} {}", self.name, self.origin))
+    }
+
     fn term(&self) -> String {
         let Axis { name, origin, unit, .. } = self;
         let steps = match self.counts_up {
@@ -101,9 +108,20 @@ impl Notation<Nat> for Heap {
         if self.axis.is_plain() {
             return claim;
         }
-        // The least preperiod of a shifted game depends on what the rules do outside the classic.
-        Claim { period: None, outcome_period: None, ..claim }
+        restricted(claim, self.axis.bound())
     }
+}
+
+/// `claim`, for only those positions that meet the `conditions`. It has no periods, because the least
+/// preperiod depends on what the rules do outside the classic.
+fn restricted(claim: Claim, conditions: impl IntoIterator<Item = String>) -> Claim {
+    let conditions = conditions.into_iter().collect::<Vec<_>>().join(" and ");
+    let statement = if conditions.is_empty() {
+        claim.statement
+    } else {
+        format!("where {conditions}, {}", claim.statement)
+    };
+    Claim { statement, period: None, outcome_period: None, ..claim }
 }
 
 /// One heap, written as a total and the target to which it counts up.
@@ -143,7 +161,7 @@ impl Notation<Nat> for Gap {
     }
 
     fn restate(&self, claim: Claim) -> Claim {
-        Claim { period: None, outcome_period: None, ..claim }
+        restricted(claim, [format!("{} <= {}", self.names[self.total], self.names[1 - self.total])])
     }
 }
 
@@ -191,5 +209,10 @@ impl Notation<[Nat; 2]> for Pair {
 
     fn terms(&self) -> Terms {
         self.axes.each_ref().map(Axis::term)
+    }
+
+    fn restate(&self, claim: Claim) -> Claim {
+        let order = self.is_strict.then(|| "the two are in the order that moves leave them in".to_owned());
+        restricted(claim, self.axes.iter().filter_map(Axis::bound).chain(order))
     }
 }

@@ -32,6 +32,8 @@ fn requests_that_do_not_fit_the_game_are_refused() {
     pair.run("solve game.py 2 1").assert_fails(2, &["assert a <= b"]);
     pair.run("solve game.py 1 2 --first left").assert_fails(2, &["--first"]);
     pair.run("solve game.py 1 2 --set K").assert_fails(2, &["NAME=VALUE"]);
+    pair.run("solve game.py 1 1O").assert_fails(2, &["`1O` was read as text"]);
+    pair.run("solve game.py 1 2 --set MISERE=false").assert_fails(2, &["MISERE=False"]);
     pair.run("solve . 1").assert_fails(2, &["cannot read"]);
     pair.run("table game.py 0..5").assert_fails(2, &["one range or value for each argument"]);
     pair.run("table game.py 5..0 1").assert_fails(2, &["empty"]);
@@ -48,7 +50,7 @@ fn runaway_rules_stop_at_a_limit_with_advice() {
     let bodies = [
         "while True:\n        n += 1\n    yield 0",
         "while True:\n        yield n",
-        "for k in range(10**18):\n        n ^= k\n    yield 0",
+        "for k in range(10**18):\n        n ^= k\n    yield n % 5",
         "yield from moves(n)",
         "yield len([0] * 10**12)",
         "yield 10**10**10",

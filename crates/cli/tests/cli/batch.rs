@@ -45,6 +45,7 @@ fn batches_read_the_same_however_they_were_saved() {
         b"a;b\n1;2\n;\n3;4",
         b"\"Heap 1\",\"Heap 2\"\r1, 2\r3, 4\r",
         b"# two cases\n\n  1   2  # lost\n#\n3 4\n\n",
+        b"\"1\",\"2\"\n3.0,4.0\n",
         &utf16,
     ];
     for input in saved {
@@ -57,4 +58,9 @@ fn batches_read_the_same_however_they_were_saved() {
 fn words_and_pictures_are_not_taken_for_headers_or_comments() {
     let run = corpus_game("classics/ordinary_game").feed(BATCH, "s\n#ab\n");
     assert_eq!(run.json_lines().len(), 2);
+}
+
+#[test]
+fn a_header_in_another_order_is_refused() {
+    corpus_game("classics/wythoff").feed(BATCH, "b,a\n1,2\n").assert_fails(2, &["in the order a, b"]);
 }

@@ -47,6 +47,12 @@ fn a_claim_that_only_holds_so_far_is_undecided() {
 }
 
 #[test]
+fn an_argument_with_a_default_is_not_misread() {
+    let padded = game(format!("{TAKE}def start(n, extra=0):\n    return n + extra\n"));
+    assert_ne!(check(&padded, "--losing", "(n + extra) % 7 in (0, 2)")[1], "refuted");
+}
+
+#[test]
 fn a_faulty_claim_is_shown_as_typed() {
     game(TAKE).run("check game.py --losing m%2").assert_fails(2, &["the claim:1", "m%2"]);
     game(TAKE).run("check game.py --misere --grundy n").assert_fails(2, &["--losing"]);

@@ -91,5 +91,21 @@ fn sums_found_by_the_judge_agree_with_search() {
 fn shown_built_ins_are_rules_files() {
     let folder = game("");
     folder.write("game.py", folder.run("show wythoff").out);
-    assert_eq!(verdict(&folder.solve("165580141 267914296")), ("second", "proved"));
+    assert_eq!(verdict(&folder.solve("165580140 267914295")), ("second", "proved"));
+}
+
+#[test]
+fn a_recognised_theorem_says_which_positions_it_is_about() {
+    let statement = |rules: &str| judge(&game(rules))["theorem"]["statement"].as_str().unwrap().to_owned();
+    let shifted = statement("def moves(n):\n    return [n - k for k in (1, 2, 3) if n - k >= 5]\n");
+    assert!(shifted.starts_with("where n >= 5, "), "{shifted}");
+    let started =
+        statement("def start(m):\n    return m + 2\ndef moves(n):\n    return range(max(n - 3, 0), n)\n");
+    assert!(started.contains("start"), "{started}");
+}
+
+#[test]
+fn a_table_with_no_period_is_no_theorem() {
+    let run = game("").run("judge octal:0.007 --json --time-limit 2");
+    assert_eq!((run.status, &run.json()["theorem"]), (3, &json!(null)));
 }

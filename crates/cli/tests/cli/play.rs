@@ -32,7 +32,7 @@ fn the_mirror_is_playable_on_a_large_board() {
     for (folder, start) in [
         (game(""), "cram 12 14"),
         (game(""), "cram 10 13 --second"),
-        (corpus_game("classics/cram"), "game.py 6 8"),
+        (corpus_game("classics/cram"), "game.py 6 6 --time-limit 2"),
     ] {
         let run = folder.feed(&format!("play {start} --seed 1"), "random\n".repeat(200));
         assert!(run.out.ends_with("grundy wins.\n"), "{start}:\n{}{}", run.out, run.err);

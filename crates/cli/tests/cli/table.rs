@@ -8,12 +8,26 @@ fn checksum(values: &[u32]) -> u32 {
 
 #[test]
 fn a_wrapped_row_lines_up_its_period() {
-    insta::assert_snapshot!(game(TAKE).run("table game.py 0..16 --wrap 7").out, @"");
+    insta::assert_snapshot!(game(TAKE).run("table game.py 0..16 --wrap 7").out, @"
+    Grundy values. Brackets mark the losing positions.
+
+     n +0 +1 +2 +3 +4 +5 +6
+     0 [0] 1 [0] 1  2  3  2
+     7 [0] 1 [0] 1  2  3  2
+    14 [0] 1 [0]
+    ");
 }
 
 #[test]
 fn two_ranges_make_a_grid() {
-    insta::assert_snapshot!(corpus_game("classics/wythoff").run("table game.py 0..2 0..3").out, @"");
+    insta::assert_snapshot!(corpus_game("classics/wythoff").run("table game.py 0..2 0..3").out, @r"
+    Grundy values. Brackets mark the losing positions.
+
+    a \ b  0  1  2  3
+        0 [0] 1  2  3
+        1  1  2 [0] 4
+        2  2 [0] 1  5
+    ");
 }
 
 #[test]

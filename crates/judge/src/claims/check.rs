@@ -110,6 +110,9 @@ fn decide(
         return Ok(Err("proofs need an impartial game on a fixed number of integers".to_owned()));
     }
     let arity = *test.arities.start();
+    if arity != example.typed.len() {
+        return Ok(Err("some of the arguments have defaults".to_owned()));
+    }
     let law = match study
         .relation(position, budget)
         .map_err(|why| at_line(&study.rules, &why.reason, Some(why.span)))

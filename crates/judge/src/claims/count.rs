@@ -136,7 +136,7 @@ fn by_formula(
 /// Asks the laws from index `first` on about each position; or, for one heap, about one period of them.
 fn by_theories(study: &Study, axes: &[Axis], first: usize, budget: &Budget) -> Result<Option<Count>, Stop> {
     for law in &study.laws[first..] {
-        let claim = law.theory.claim();
+        let claim = study.claim(law);
         let mut stretches = vec![(axes.to_vec(), Int::ONE)];
         if let ([Axis::Range(low, high)], Some(period), false) =
             (axes, &claim.outcome_period, study.uses_start())

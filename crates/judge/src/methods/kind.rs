@@ -38,7 +38,8 @@ pub(crate) fn classify(
     let known_cycle = nature.as_ref().and_then(|nature| nature.cycle.as_ref());
     let known_cycle = known_cycle.map(|cycle| cycle.iter().cloned().map(Sum::of).collect::<Vec<_>>());
     // Only search keeps track of whose turn it is. In other cycles, Left may move twice running.
-    let met_cycle = study.exact.cycle();
+    let met_cycle =
+        study.pass.clone().map(|position| vec![Sum::of(position)]).or_else(|| study.exact.cycle());
     let takes_turns = !rules.is_partizan() || met_cycle.is_some();
     let cycle = if rules.is_partizan() { met_cycle.or(known_cycle) } else { known_cycle.or(met_cycle) };
     let measure = position.map_or(study.catalogued_measure(), |position| study.measure(position, budget));
@@ -65,9 +66,10 @@ pub(crate) fn classify(
             format!("seems always to end: every move from the {tried} tried lowers {quantity}"),
             Certainty::Conjectured,
         ),
-        _ if seen.is_some_and(|(seen, _)| seen.reached_an_end) => {
-            fact(format!("seems always to end: the {tried} tried have no cycle"), Certainty::Conjectured)
-        }
+        _ if seen.is_some_and(|(seen, _)| seen.reached_an_end) => fact(
+            format!("seems always to end: no cycle was met in the {tried} tried"),
+            Certainty::Conjectured,
+        ),
         _ => Fact { text: "not known always to end".to_owned(), certainty: None },
     };
     let same_sides = nature.as_ref().and_then(|nature| nature.same_sides);

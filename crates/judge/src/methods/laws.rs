@@ -14,6 +14,8 @@ use crate::{Step, Topic, values};
 /// The steps allowed for looking through a position's own moves when a theory can name one without that,
 /// and for searching the parts of a sum that no theory covers.
 const LOOKING_STEPS: u64 = 5_000_000;
+/// The same, at a position that is beyond search.
+const GLANCING_STEPS: u64 = 20_000;
 
 /// Records what each law that has not yet been tried says about the case.
 pub(super) fn apply(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
@@ -41,18 +43,23 @@ pub(crate) fn explain(topic: Topic, claim: &Claim) -> [Step; 2] {
 
 fn consult(study: &mut Study, case: &Case<'_>, law: &Law, budget: &Budget) -> Result<Option<Finding>, Stop> {
     let theory = &*law.theory;
+    let looking = if case.is_beyond_search && case.question.moves != Moves::All {
+        GLANCING_STEPS
+    } else {
+        LOOKING_STEPS
+    };
     let mut finding = None;
     if let Some(position) = &case.position {
         finding = by_values(study, position, law, case.question.moves, budget)?;
         if finding.is_none() {
-            finding = by_outcome(study, position, theory, case.question.moves, budget)?;
+            finding = by_outcome(study, position, theory, (case.question.moves, looking), budget)?;
         }
     }
     if let (None, Some(typed)) = (&finding, case.typed_arguments(study)) {
         finding = by_typed_arguments(typed, theory, budget)?;
     }
     Ok(finding.map(|mut finding| {
-        let claim = theory.claim();
+        let claim = study.claim(law);
         finding.certainty = finding.certainty.min(claim.certainty);
         let remark = case.position.as_ref().and_then(|position| theory.remark(position));
         let steps =
@@ -146,11 +153,11 @@ fn by_outcome(
     study: &Study,
     position: &Sum<Value>,
     theory: &dyn Theory<Value>,
-    wanted: Moves,
+    (wanted, steps): (Moves, u64),
     budget: &Budget,
 ) -> Result<Option<Finding>, Stop> {
     let Some(outcome) = theory.outcome(position, budget)? else {
-        return by_outcomes_of_parts(study, position, theory, wanted, budget);
+        return by_outcomes_of_parts(study, position, theory, (wanted, steps), budget);
     };
     let mut finding = if outcome == Outcome::Loss {
         Finding::loss(study, Certainty::Proved)
@@ -158,7 +165,8 @@ fn by_outcome(
         Finding::new(outcome, Certainty::Proved)
     };
     if outcome == Outcome::Win && wanted != Moves::None && !study.has_ended(position, budget)? {
-        let look = |budget: &Budget| moves_to_losses(study, position, theory, wanted, budget);
+        let look =
+            |budget: &Budget| moves_to_losses(study, position, theory, wanted, &budget.with_steps(steps));
         find_moves(&mut finding, wanted, budget, |budget| theory.winning_move(position, budget), look)?;
     }
     Ok(Some(finding))
@@ -169,7 +177,7 @@ fn by_outcomes_of_parts(
     study: &Study,
     position: &Sum<Value>,
     theory: &dyn Theory<Value>,
-    wanted: Moves,
+    (wanted, steps): (Moves, u64),
     budget: &Budget,
 ) -> Result<Option<Finding>, Stop> {
     if !study.is_normal_impartial() || position.single().is_some() || position.parts().is_empty() {
@@ -186,7 +194,9 @@ fn by_outcomes_of_parts(
     let (mut finding, rest) = match won.into_iter().collect::<Vec<_>>()[..] {
         [] => (Finding::loss(study, Certainty::Proved), "nothing"),
         [(part, index)] => {
-            let Some(mut finding) = by_outcome(study, &Sum::of(part.clone()), theory, wanted, budget)? else {
+            let Some(mut finding) =
+                by_outcome(study, &Sum::of(part.clone()), theory, (wanted, steps), budget)?
+            else {
                 return Ok(None);
             };
             finding.moves.iter_mut().for_each(|good| good.position = position.after(index, &good.position));

@@ -52,7 +52,9 @@ pub(super) fn fully(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> 
     }
     if case.certainty().is_none() {
         if !case.lacks_grundy(study) {
-            return search(study, case, false, budget);
+            let first_turn =
+                unless_limited(search(study, case, false, &share(budget, 1, Some(FIRST_TURNS[0]))))?;
+            return if first_turn.is_some() { Ok(()) } else { search(study, case, false, budget) };
         }
         for (grundy, turn) in [true, false].into_iter().zip(FIRST_TURNS) {
             if !case.is_certain() {
@@ -85,13 +87,16 @@ fn search(study: &mut Study, case: &mut Case<'_>, grundy: bool, budget: &Budget)
     if is_out_of_memory(&result) {
         study.exact.forget();
     }
+    if matches!(result, Err(Stop::Limit(..))) && !grundy && !case.is_certain() {
+        let glance = Budget::unlimited().with_steps(GLANCE_STEPS);
+        result =
+            unless_limited(study.exact.solve_without_tables(position, &query, &glance))?.map_or(result, Ok);
+    }
     case.steps.retain(|step| step.topic != Topic::Search);
     let searched = match result {
         Ok(searched) => searched,
         Err(stop) => {
-            if case.certainty().is_none() {
-                case.steps.push(Step::new(Topic::Search, format!("unfinished after {how}")));
-            }
+            case.steps.push(Step::new(Topic::Search, format!("unfinished; it had solved {how}")));
             return Err(stop);
         }
     };

@@ -55,6 +55,13 @@ pub(crate) fn read_line(
         allot::<(Vec<Value>, Nat, Value)>(heaps.len(), budget)?;
         return Ok(heaps.into_iter().map(|heap| vec![Value::Int(heap)]).collect());
     }
+    if signature.rest.is_some()
+        && !signature.takes_text()
+        && let Some(piles) = plain_integers(line, budget)?.filter(|piles| signature.accepts(piles.len()))
+    {
+        allot::<Value>(piles.len(), budget)?;
+        return Ok(Sum::of(piles.into_iter().map(Value::Int).collect()));
+    }
     let mut parts = Parts { name, signature, budget, sum: Sum::new(), arguments: Vec::new(), is_empty: true };
     let mut rest = line.trim_start_matches(is_separator);
     if rest.is_empty() {
@@ -92,19 +99,19 @@ pub(crate) fn read_line(
     Ok(parts.sum)
 }
 
-/// The words of `line`, if it has some and each is a short run of digits. Very long lines are of this kind.
+/// The words of `line`, if it has some and each is digits that fit a word. Very long lines are of this kind.
 fn plain_integers(line: &str, budget: &Budget) -> Run<Option<Vec<i64>>> {
-    let (mut numbers, mut number, mut digits) = (Vec::new(), 0, 0);
+    let (mut numbers, mut number, mut has_digits) = (Vec::new(), 0, false);
     for byte in line.bytes().chain([b' ']) {
         match byte {
-            b'0'..=b'9' if digits < 18 => {
-                (number, digits) = (number * 10 + i64::from(byte - b'0'), digits + 1)
+            b'0'..=b'9' if number < i64::MAX / 10 => {
+                (number, has_digits) = (number * 10 + i64::from(byte - b'0'), true)
             }
             b' ' | b'\t' | b'\r' | b'\n' | b',' | b';' => {
-                if digits > 0 {
+                if has_digits {
                     push(&mut numbers, number, budget)?;
                 }
-                (number, digits) = (0, 0);
+                (number, has_digits) = (0, false);
             }
             _ => return Ok(None),
         }

@@ -9,7 +9,7 @@ use crate::case::Case;
 use crate::study::Study;
 use crate::{Step, Topic};
 
-pub(super) fn argue(study: &Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
+pub(super) fn argue(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
     let Some(position) = &case.position else { return Ok(()) };
     if study.rules.is_partizan() || study.has_ended(position, budget)? {
         return Ok(());
@@ -30,6 +30,7 @@ pub(super) fn argue(study: &Study, case: &mut Case<'_>, budget: &Budget) -> Resu
             );
             case.steps.push(Step::claiming(Topic::Argument, reason, Certainty::Proved));
             case.cannot_lose = true;
+            study.pass = Some(part.clone());
             break;
         }
     }

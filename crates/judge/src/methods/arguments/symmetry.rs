@@ -47,7 +47,14 @@ pub(super) fn argue(
     if relation.is_none() && !setting.may_conjecture {
         return Ok(None);
     }
-    for symmetry in Symmetry::candidates(rules.arguments(position)) {
+    // A symmetric position whose symmetry cannot be kept may still have a move to one where it can.
+    let candidates = Symmetry::candidates(rules.arguments(position));
+    for (symmetry, is_symmetric) in
+        candidates.into_iter().flat_map(|symmetry| [(symmetry, true), (symmetry, false)])
+    {
+        if is_symmetric && !symmetry.fixes(rules.arguments(position)) {
+            continue;
+        }
         let is_proved = |study: &mut Study, relation: &Relation| {
             let shape = Shape::of(rules.arguments(position)).0;
             study.remember((shape, symmetry), |study| {
@@ -57,7 +64,6 @@ pub(super) fn argue(
         if relation.as_ref().is_some_and(|relation| !is_proved(study, relation)) {
             continue;
         }
-        let is_symmetric = symmetry.fixes(rules.arguments(position));
         let symmetric = if is_symmetric {
             Some(position.clone())
         } else {
