@@ -1,5 +1,6 @@
 //! The one shape of everything that the guessers find.
 
+use grundy_core::int::floor_div_mod;
 use grundy_core::{Budget, Int, Stop, lattice};
 use grundy_logic::{Automaton, Binary, Formula, Periodic, Term, TermKind};
 
@@ -70,6 +71,27 @@ impl Guess {
                 Some(Formula::accepts(graph, [Term::arguments(graph.tracks() - 1), vec![0.into()]].concat()))
             }
             _ => self.term().as_ref().map(zeros),
+        }
+    }
+
+    /// Some positions before `position` that may have the value `wanted`. They are candidates for a move
+    /// where values grow, so that few positions have any one value, and no solver can take the law.
+    pub fn sources(&self, wanted: &Int, position: &[Int], budget: &Budget) -> Result<Vec<Vec<Int>>, Stop> {
+        match self {
+            Guess::Recurrence(recurrence) => recurrence.sources(wanted, position, budget),
+            Guess::Periodic(periodic)
+                if let Some((repeat, values)) = periodic.as_sequence()
+                    && repeat.saltus > 0 =>
+            {
+                let source = |(place, &value): (usize, &u32)| {
+                    let (turns, rest) = floor_div_mod(&(wanted - value), &repeat.saltus.into())?;
+                    let is_source =
+                        rest.is_zero() && (turns.is_zero() || turns > Int::ZERO && place >= repeat.preperiod);
+                    is_source.then(|| vec![turns * repeat.period + place])
+                };
+                Ok(values.iter().enumerate().filter_map(source).collect())
+            }
+            _ => Ok(Vec::new()),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Guesses that each value is given outright or by one earlier value, as in g(2k) = k, g(2k + 1) = g(k).
 
+use std::collections::{BTreeSet, VecDeque};
+
 use grundy_core::{Budget, Int, Stop};
 use grundy_logic::{Formula, Term};
 use hashbrown::HashMap;
@@ -12,6 +14,8 @@ const IRREGULAR: i64 = 3;
 const LEAST_REGULAR: i64 = 16;
 /// The most cells from which terms are enumerated.
 const MOST_ROWS: usize = 2000;
+/// The most positions of one value that are kept.
+const MOST_SOURCES: usize = 16;
 
 /// A function defined by cases, of which the first that applies counts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +55,34 @@ impl Recurrence {
         }
     }
 
+    /// Positions before `position` that have the value `wanted`, the latest first, as far as they can be
+    /// found by running the recurrence forwards along the one argument that it changes.
+    pub(crate) fn sources(
+        &self,
+        wanted: &Int,
+        position: &[Int],
+        budget: &Budget,
+    ) -> Result<Vec<Vec<Int>>, Stop> {
+        let recalls = || self.0.iter().filter_map(|case| Some((case, &case.recall.as_ref()?.1)));
+        let changes = |axis: &usize| recalls().any(|(_, earlier)| earlier[*axis] != Term::var(*axis as u32));
+        let Some(axis) = (0..position.len()).find(changes) else { return Ok(Vec::new()) };
+        let line = Line { through: position, axis, budget };
+        let mut pending = BTreeSet::new();
+        for case in self.0.iter().filter(|case| case.recall.is_none()) {
+            pending.extend(line.solve(&case.test, &case.term, wanted, Int::ZERO)?);
+        }
+        let mut sources = VecDeque::new();
+        while let Some(place) = pending.pop_first() {
+            let has_room = pending.len() < MOST_SOURCES;
+            for (case, earlier) in recalls().filter(|_| has_room) {
+                pending.extend(line.solve(&case.test, &earlier[axis], &place, &place + Int::ONE)?);
+            }
+            sources.truncate(MOST_SOURCES);
+            sources.push_front(line.at(place));
+        }
+        Ok(sources.into())
+    }
+
     /// The same function as one term, if no case recalls an earlier value.
     pub fn term(&self) -> Option<Term> {
         let (last, others) =
@@ -74,6 +106,41 @@ impl Recurrence {
         let Some((last, others)) = self.0.split_last() else { return String::new() };
         let cases = others.iter().map(|case| format!("{} if {} else ", side(case), case.test.python(names)));
         cases.chain([side(last)]).collect()
+    }
+}
+
+/// The positions that differ from `through` only by having a smaller argument `axis`.
+struct Line<'a> {
+    through: &'a [Int],
+    axis: usize,
+    budget: &'a Budget,
+}
+
+impl Line<'_> {
+    fn at(&self, place: Int) -> Vec<Int> {
+        let mut position = self.through.to_vec();
+        position[self.axis] = place;
+        position
+    }
+
+    /// The first few places from `low` on at which `test` holds and `term`, which never falls, is `wanted`.
+    fn solve(&self, test: &Formula, term: &Term, wanted: &Int, mut low: Int) -> Result<Vec<Int>, Stop> {
+        let value = |place: &Int| term.evaluate(&self.at(place.clone()), self.budget);
+        let mut high = self.through[self.axis].clone();
+        while low < high {
+            let middle: Int = (&low + &high) / 2;
+            if value(&middle)? < *wanted { low = middle + Int::ONE } else { high = middle }
+        }
+        let mut places = Vec::new();
+        for place in
+            (0..MOST_MODULUS).map(|step| &low + step).take_while(|place| *place < self.through[self.axis])
+        {
+            if value(&place)? != *wanted {
+                break;
+            }
+            places.extend(test.evaluate(&self.at(place.clone()), self.budget)?.then_some(place));
+        }
+        Ok(places)
     }
 }
 

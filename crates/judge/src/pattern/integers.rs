@@ -65,10 +65,12 @@ pub(crate) fn discover(study: &mut Study, example: &Example, budget: &Budget) ->
         let is_new = study.is_first_try(("integers", &key));
         if needs_value && study.is_first_try(("integer values", &key)) || is_new {
             let subject = Subject::new(study, position, fixed, &budget);
+            let subject = subject.counted_down(position, &budget).unwrap_or(subject);
+            let is_in_own_terms = subject.top.is_none();
             let (laws, note) = investigate(study, subject, example, winner.is_some(), &budget)?;
             discovery.laws.extend(laws.iter().map(|law| Rc::clone(law) as Rc<dyn Theory<Value>>));
             discovery.note = discovery.note.or(note);
-            study.integer_laws.extend(laws);
+            study.integer_laws.extend(laws.into_iter().filter(|_| is_in_own_terms));
         }
     }
     Ok(discovery)

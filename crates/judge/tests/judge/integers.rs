@@ -184,3 +184,32 @@ fn an_argument_that_never_changes_is_fixed() {
     let text = "def moves(n, most):\n    return [(n - k, most) for k in range(1, min(n, most) + 1)]\n";
     assert_wins(&mut load(text, DISCOVERY), "1000000000000000003 36");
 }
+
+#[test]
+fn a_game_that_counts_up_is_tabulated_from_its_end() {
+    let exact = "def moves(total):\n    return [total + k for k in (1, 3, 4) if total + k <= 10**18]\n";
+    let overshoots = "def moves(total):\n    return [total + k for k in (2, 5)] if total < 10**18 else []\n";
+    for text in [exact, overshoots] {
+        let (mut judge, mut search) = (load(text, DISCOVERY), load(&text.replace("10**18", "99"), SEARCH));
+        // 10^18 and 99 are the same modulo 7, which is the period of both games.
+        for total in (0..9).map(|total| total.to_string()) {
+            let expected = solve(&mut search, &total).winner.unwrap().value;
+            assert_eq!(
+                verdict(&solve(&mut judge, &total)),
+                Some((expected, Certainty::Proved)),
+                "{total} in {text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_recurrence_and_a_saltus_give_moves_in_a_sum() {
+    let all_but = "def moves(n):\n    return [n - k for k in range(1, n + 1) if k not in (2, 7)]\n";
+    for text in [&theorem_file("take_at_most_half"), all_but] {
+        let mut judge = load(text, DISCOVERY);
+        let answer = solve(&mut judge, "1000000000000000000 123456789012345678 4000000000000002");
+        let reply = &answer.moves.first().unwrap_or_else(|| panic!("no move: {answer:#?}")).position;
+        assert_eq!(solve(&mut judge, reply).winner.unwrap().value, Winner::Second, "{reply}");
+    }
+}

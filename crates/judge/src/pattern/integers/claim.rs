@@ -23,7 +23,7 @@ pub(super) struct Typed {
 impl Typed {
     /// `start` at `arity` integers, if it can be read and does more than pass them on.
     pub fn new(study: &Study, subject: &Subject, arity: usize, budget: &Budget) -> Option<Typed> {
-        if subject.shape != Shape::Integers(subject.arity()) || arity == 0 {
+        if subject.shape != Shape::Integers(subject.arity()) || subject.top.is_some() || arity == 0 {
             return None;
         }
         let budget = budget.with_steps(1_000_000);

@@ -1,7 +1,7 @@
 //! A discovered law as a theory: values, winners and moves at any position that it covers.
 
 use grundy_core::{Budget, Certainty, Claim, Int, Nat, Outcome, Stop, Sum, Theory, for_each_move};
-use grundy_logic::{Law, Strategy, Theorem};
+use grundy_logic::{Formula, Law, Rule, Solver, Strategy, Term, Theorem};
 use grundy_rules::Value;
 
 use super::hunt::{Found, Support};
@@ -63,7 +63,31 @@ impl Found {
             }
             if found.is_some() { Err(Stop::Enough) } else { Ok(()) }
         }))?;
-        Ok(found.or_else(|| self.solve_for_move(part, target, budget)))
+        Ok(found
+            .or_else(|| self.move_to_a_source(part, target, budget))
+            .or_else(|| self.solve_for_move(part, target, budget)))
+    }
+
+    /// Works back from `target` to the positions that have it, and asks the relation whether one is an option.
+    fn move_to_a_source(&self, part: &Value, target: &Nat, budget: &Budget) -> Option<Sum<Value>> {
+        let budget = crate::methods::share(budget, 1, None).with_steps(SOLVING_STEPS);
+        let (relation, point) = (self.subject.relation().ok()?, self.subject.point(part)?);
+        let here: Vec<Term> = point.iter().map(Term::from).collect();
+        let is_option = |source: &Vec<Int>| {
+            let leads = |rule: &Rule| {
+                let arrives =
+                    rule.target()?.iter().zip(source).map(|(argument, wanted)| argument.equals(wanted));
+                Some(rule.some(Formula::all(arrives)).at(&here))
+            };
+            Solver::new(&budget)
+                .is_satisfiable(&Formula::any(relation.rules(None).filter_map(leads)))
+                .unwrap_or(false)
+        };
+        let sources = self.guess.sources(&target.clone().into(), &point, &budget).ok()?;
+        let mut options = sources.into_iter().filter(is_option).map(|source| self.subject.position(&source));
+        options
+            .find(|option| self.value(option, &budget).is_ok_and(|value| value.as_ref() == Some(target)))
+            .map(Sum::of)
     }
 
     fn solve_for_move(&self, part: &Value, target: &Nat, budget: &Budget) -> Option<Sum<Value>> {

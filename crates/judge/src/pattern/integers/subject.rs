@@ -2,12 +2,16 @@
 
 use std::rc::Rc;
 
-use grundy_core::{Budget, Int, Span, Stop, Sum, for_each_move};
+use grundy_core::{Budget, Game, Int, Span, Stop, Sum, for_each_move};
 use grundy_logic::{Formula, Interval, Moves, Part, Relation, Rule, Term};
 use grundy_rules::{Rules, Value};
 
 use crate::example::Shape;
 use crate::study::Study;
+
+/// A game that counts up to a number beyond this is tabulated from its end, if no move passes that by much.
+const FAR_TARGET: u32 = 100_000;
+const MOST_OVERSHOOT: u32 = 4096;
 
 /// The positions of one shape, perhaps with some arguments held fixed and the rest kept within bounds.
 ///
@@ -20,6 +24,8 @@ pub(crate) struct Subject {
     pub fixed: Vec<Option<Int>>,
     /// What the user calls each argument.
     all_names: Vec<String>,
+    /// Where the one free argument counts up towards this number, a point holds how far below it that is.
+    pub top: Option<Int>,
     /// The range of each argument that is not fixed. None goes below 0.
     pub bounds: Vec<Interval>,
     /// The numbers that the rules mention, and the fixed arguments.
@@ -43,6 +49,7 @@ impl Subject {
             all_names: study.argument_names(shape),
             bounds: fixed.iter().filter(|value| value.is_none()).map(|_| Interval::at_least(0)).collect(),
             constants: rules.constants().into_iter().chain(fixed.iter().flatten().cloned()).collect(),
+            top: None,
             rules,
             shape,
             fixed,
@@ -61,7 +68,7 @@ impl Subject {
             .iter()
             .zip(&self.fixed)
             .filter(|(_, value)| value.is_none())
-            .map(|(name, _)| name.clone())
+            .map(|(name, _)| if self.top.is_some() { "gap".to_owned() } else { name.clone() })
             .collect()
     }
 
@@ -71,7 +78,7 @@ impl Subject {
         let mut point = Vec::with_capacity(self.arity());
         for (integer, fixed) in integers.iter().zip(&self.fixed) {
             match (integer.as_int()?, fixed) {
-                (value, None) => point.push(value),
+                (value, None) => point.push(self.reflect(value)),
                 (value, Some(fixed)) if value == *fixed => {}
                 _ => return None,
             }
@@ -86,15 +93,60 @@ impl Subject {
 
     /// The position at `point`.
     pub fn position(&self, point: &[Int]) -> Value {
-        let mut free = point.iter();
-        let integers = self
-            .fixed
-            .iter()
-            .filter_map(|fixed| fixed.as_ref().or_else(|| free.next()).cloned().map(Value::from));
+        let mut free = point.iter().map(|argument| self.reflect(argument.clone()));
+        let integers =
+            self.fixed.iter().filter_map(|fixed| fixed.clone().or_else(|| free.next()).map(Value::from));
         match self.shape {
             Shape::Packed(_) => Value::tuple(integers),
             _ => self.rules.position(&integers.collect::<Vec<_>>()),
         }
+    }
+
+    /// Turns an argument into a coordinate of a point, and back.
+    fn reflect(&self, number: Int) -> Int {
+        self.top.as_ref().map_or_else(|| number.clone(), |top| top - &number)
+    }
+
+    /// The same game seen from its end, if it counts up from `example` to a target too far away to tabulate from.
+    pub fn counted_down(&self, example: &Value, budget: &Budget) -> Option<Subject> {
+        let [start] = &self.point(example)?[..] else { return None };
+        let target =
+            self.constants.iter().max().filter(|&target| *target > FAR_TARGET.into() && target > start)?;
+        let budget = budget.with_steps(100 * MOST_OVERSHOOT as u64);
+        // The last moves may overshoot the target.
+        let (mut top, mut heap, mut climbs) = (target.clone(), target - MOST_OVERSHOOT / 16, false);
+        while heap <= top {
+            let position = self.position(std::slice::from_ref(&heap));
+            if self.rules.outcome(&position, &budget).ok()?.is_none()
+                && self.rules.check_legal(self.rules.arguments(&position), false, &budget).ok()?.is_none()
+            {
+                for_each_move(&self.rules, &position, None, &budget, |option| {
+                    let reached = Sum::from(option).single().and_then(|option| self.point(option)?.pop());
+                    let reached =
+                        reached.filter(|reached| *reached > heap && reached - target < MOST_OVERSHOOT.into());
+                    top = reached.ok_or_else(|| Stop::error("this move does not count up"))?.max(top.clone());
+                    climbs = true;
+                    Ok(())
+                })
+                .ok()?;
+            }
+            heap += 1;
+        }
+        climbs.then(|| Subject {
+            relation: self
+                .relation
+                .as_deref()
+                .map(|relation| Rc::new(reflected(relation, &top)))
+                .map_err(String::clone),
+            bounds: vec![Interval::new(0, top.clone())],
+            constants: self
+                .constants
+                .iter()
+                .flat_map(|constant| [constant.clone(), &top - constant])
+                .collect(),
+            top: Some(top),
+            ..self.clone()
+        })
     }
 
     /// The same positions, as far as every argument is below `horizon`.
@@ -136,7 +188,13 @@ impl Subject {
             .filter(|domain| domain.as_constant().is_none())
             .map(|domain| domain.python(&self.names()));
         let conditions: Vec<String> = fixed.chain(bounds).collect();
-        if conditions.is_empty() { String::new() } else { format!("for {}, ", conditions.join(" and ")) }
+        let free = self.all_names.iter().zip(&self.fixed).find(|(_, value)| value.is_none());
+        let gap = self
+            .top
+            .as_ref()
+            .zip(free)
+            .map_or_else(String::new, |(top, (name, _))| format!("with gap = {top} - {name}, "));
+        if conditions.is_empty() { gap } else { format!("{gap}for {}, ", conditions.join(" and ")) }
     }
 }
 
@@ -173,28 +231,51 @@ pub(crate) fn at_line(rules: &Rules, reason: &str, span: Option<Span>) -> String
 /// The game on the arguments that are not `fixed`, if every move plainly keeps the others.
 fn fix(relation: &Relation, fixed: &[Option<Int>]) -> Option<Relation> {
     let mut free = (0..).map(Term::var);
-    let position: Vec<Term> = fixed
-        .iter()
-        .map(|value| value.as_ref().map(Term::from).or_else(|| free.next()))
-        .collect::<Option<_>>()?;
-    let fix_part = |part: &Part| {
-        let arguments = part.position.iter().map(|argument| argument.at(&position)).zip(fixed);
-        let (kept, changed): (Vec<_>, Vec<_>) = arguments.partition(|(_, value)| value.is_some());
-        kept.iter().all(|(argument, value)| argument.as_constant() == value.as_ref()).then(|| Part {
-            position: changed.into_iter().map(|(argument, _)| argument).collect(),
-            copies: part.copies.at(&position),
-        })
+    let position = fixed.iter().map(|value| value.as_ref().map(Term::from).or_else(|| free.next()));
+    let point = |position: Vec<Term>| {
+        let (kept, changed): (Vec<_>, Vec<_>) =
+            position.into_iter().zip(fixed).partition(|(_, value)| value.is_some());
+        let is_kept = kept.iter().all(|(argument, value)| argument.as_constant() == value.as_ref());
+        is_kept.then(|| changed.into_iter().map(|(argument, _)| argument).collect())
     };
-    let fix_rule = |rule: &Rule| {
-        let parts = rule.parts.iter().map(fix_part).collect::<Option<_>>()?;
-        Some(Rule { guard: rule.guard.at(&position), parts, ..rule.clone() })
+    in_points(
+        relation,
+        fixed.len() - fixed.iter().flatten().count(),
+        &position.collect::<Option<Vec<_>>>()?,
+        &point,
+    )
+}
+
+/// A game on one number, in terms of how far that is below `top`. It is exact only up to `top`.
+fn reflected(relation: &Relation, top: &Int) -> Relation {
+    let reflect = |position: Vec<Term>| {
+        position.into_iter().map(|argument| Term::from(top) - argument).collect::<Vec<_>>()
+    };
+    in_points(relation, 1, &reflect(Term::arguments(1)), &|position| Some(reflect(position)))
+        .expect("every position has a point")
+}
+
+/// The same game on points of `arity` arguments, given the `position` of a point and the `point` of a position.
+fn in_points(
+    relation: &Relation,
+    arity: usize,
+    position: &[Term],
+    point: &dyn Fn(Vec<Term>) -> Option<Vec<Term>>,
+) -> Option<Relation> {
+    let part = |part: &Part| {
+        let reached = part.position.iter().map(|argument| argument.at(position)).collect();
+        Some(Part { position: point(reached)?, copies: part.copies.at(position) })
+    };
+    let rule = |rule: &Rule| {
+        let parts = rule.parts.iter().map(part).collect::<Option<_>>()?;
+        Some(Rule { guard: rule.guard.at(position), parts, ..rule.clone() })
     };
     Some(Relation {
-        arity: fixed.len() - fixed.iter().flatten().count(),
-        moves: Moves::Impartial(relation.rules(None).map(fix_rule).collect::<Option<_>>()?),
-        legal: relation.legal.at(&position),
-        endings: relation.endings.iter().map(|(ending, test)| (*ending, test.at(&position))).collect(),
-        errors: relation.errors.iter().map(|(test, span)| (test.at(&position), *span)).collect(),
+        arity,
+        moves: Moves::Impartial(relation.rules(None).map(rule).collect::<Option<_>>()?),
+        legal: relation.legal.at(position),
+        endings: relation.endings.iter().map(|(ending, test)| (*ending, test.at(position))).collect(),
+        errors: relation.errors.iter().map(|(test, span)| (test.at(position), *span)).collect(),
         misere: relation.misere,
     })
 }

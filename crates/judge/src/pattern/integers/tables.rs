@@ -183,7 +183,7 @@ fn ranges(subject: &Subject, extents: &[usize]) -> Option<Vec<RangeInclusive<i64
         .iter()
         .map(range)
         .collect::<Option<_>>()
-        .filter(|_| matches!(subject.shape, Shape::Integers(_)))
+        .filter(|_| matches!(subject.shape, Shape::Integers(_)) && subject.top.is_none())
 }
 
 /// The cell of one point: blank if it is illegal, and `None` if it has no Grundy value.
