@@ -149,8 +149,7 @@ fn properties(numeration: &Numeration) -> Vec<Property> {
     let mut properties = vec![
         Property {
             words: ["odd", "even"].map(|parity| format!("ends in an {parity} number of {zero_digits}")),
-            // Zero is written as one digit 0.
-            holds: Box::new(move |digits| digits.is_empty() || zeros(digits) % 2 == 1),
+            holds: Box::new(move |digits| zeros(digits) % 2 == 1),
         },
         Property {
             words: ["odd", "even"].map(|parity| format!("has an {parity} {digit_sum}")),

@@ -78,7 +78,7 @@ fn each_theorem_is_discovered_and_gives_a_move_near_ten_to_the_eighteenth() {
             "the lowest place value that n uses in Zeckendorf numeration",
             format!("{HUGE} {HUGE}"),
         ),
-        ("halve_or_decrement", "n ends in an odd number of zero bits", HUGE.to_owned()),
+        ("halve_or_decrement", "n == 0 or n ends in an odd number of zero bits", HUGE.to_owned()),
         ("take_at_most_half", "n + 1 is a power of 2", HUGE.to_owned()),
         ("take_or_split_nim", "n loses exactly when n == 0", HUGE.to_owned()),
         ("take_two_give_one", "x - y", format!("{HUGE} 12345678901234567")),

@@ -160,7 +160,10 @@ fn automata_are_put_into_words() {
     let is_fibonacci = |n: i64| [4, -4].iter().any(|d| (5 * n * n + d).abs().isqrt().pow(2) == 5 * n * n + d);
     assert_eq!(words(Numeration::zeckendorf(), &is_fibonacci), "n is a Fibonacci number");
     let binary = |is_member| words(Numeration::binary(), is_member);
-    assert_eq!(binary(&|n| n == 0 || n.trailing_zeros() % 2 == 1), "n ends in an odd number of zero bits");
+    assert_eq!(
+        binary(&|n| n == 0 || n.trailing_zeros() % 2 == 1),
+        "n == 0 or n ends in an odd number of zero bits"
+    );
     assert_eq!(binary(&|n| n & (n + 1) == 0), "n + 1 is a power of 2");
     let odd_or_sparse = |n: i64| n % 2 == 1 || n.count_ones() == 1 && n.trailing_zeros() % 2 == 1;
     assert_eq!(binary(&odd_or_sparse), "n % 2 == 1 or n is 2 times a power of 4");
