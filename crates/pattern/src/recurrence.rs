@@ -14,6 +14,8 @@ const IRREGULAR: i64 = 3;
 const LEAST_REGULAR: i64 = 16;
 /// The most cells from which terms are enumerated.
 const MOST_ROWS: usize = 2000;
+/// A recurrence is followed only while each step takes at least one part in this many off an argument.
+const SLOWEST_FALL: u32 = 1 << 22;
 /// The most positions of one value that are kept.
 const MOST_SOURCES: usize = 16;
 
@@ -30,7 +32,8 @@ struct Case {
 }
 
 impl Recurrence {
-    /// The value at `position`, or `None` if the recurrence does not lead from there to a smaller one.
+    /// The value at `position`, or `None` if the recurrence does not lead from there to a smaller one,
+    /// or gets there too slowly to be followed.
     pub fn value(&self, position: &[Int], budget: &Budget) -> Result<Option<Int>, Stop> {
         let (mut position, mut total, mut weight) = (position.to_vec(), Int::ZERO, Int::ONE);
         'recall: loop {
@@ -44,7 +47,11 @@ impl Recurrence {
                     .iter()
                     .map(|term| term.evaluate(&position, budget))
                     .collect::<Result<Vec<_>, _>>()?;
-                if earlier >= position || earlier.iter().any(|argument| *argument < Int::ZERO) {
+                let crawls = |(new, old): (&Int, &Int)| new < old && (old - new) * SLOWEST_FALL < *old;
+                if earlier >= position
+                    || earlier.iter().any(|argument| *argument < Int::ZERO)
+                    || earlier.iter().zip(&position).any(crawls)
+                {
                     return Ok(None);
                 }
                 weight *= *factor;

@@ -52,8 +52,10 @@ pub(crate) fn discover(study: &mut Study, example: &Example, budget: &Budget) ->
         let fixed = choices.remove(0);
         let budget = if choices.is_empty() { budget.clone() } else { share(budget, 1, None) };
         let [winner, value] = known(study, position, &budget);
-        let enough =
-            if fixed.iter().all(Option::is_none) { Certainty::Proved } else { Certainty::Conjectured };
+        // Fixing arguments may turn a conjecture into a theorem, but is too slow to do for every part of a sum.
+        let is_whole = fixed.iter().all(Option::is_none);
+        let may_prove = is_whole || !needs_value && study.relation(position, &budget).is_ok();
+        let enough = if may_prove { Certainty::Proved } else { Certainty::Conjectured };
         if (if needs_value { value } else { winner }) >= Some(enough) {
             break;
         }

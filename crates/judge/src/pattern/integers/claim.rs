@@ -103,7 +103,13 @@ fn claim(
     let legal = subject.relation().map_or_else(|_| true.into(), |relation| relation.legal.clone());
     let speaker =
         Speaker { names: &names, domain: legal & subject.domain(), constants: &subject.constants, budget };
-    let outcomes = sequence_of_winners(decider).or_else(|| sequence_of_winners(strongest));
+    // A law that was found in another form may still be periodic.
+    let by_other_means = || speaker.as_periodic(&Term::from(!decider.theorem().and(decider.guess.zeros())?));
+    let outcomes =
+        sequence_of_winners(decider).or_else(|| sequence_of_winners(strongest)).or_else(by_other_means);
+    let periodic = values.and_then(|values| {
+        as_periodic(values).cloned().or_else(|| speaker.as_periodic(&values.guess.term()?))
+    });
 
     let mut clauses = Vec::new();
     if says_who_wins {
@@ -132,7 +138,7 @@ fn claim(
         statement: Words::join(clauses),
         grounds: grounds(strongest, &names),
         certainty: strongest.certainty(),
-        period: values.and_then(|values| as_periodic(values).and_then(period)),
+        period: periodic.as_ref().and_then(period),
         outcome_period: outcomes.as_ref().and_then(period),
     })
 }

@@ -5,7 +5,7 @@ use grundy_logic::{
     Automaton, Formula, FormulaKind, Numeration, Periodic, Quadratic, Repeat, Solver, Term, TermKind,
     equivalent,
 };
-use grundy_pattern::{Effort, Grid, Guess, fit_phrase};
+use grundy_pattern::{Effort, Grid, Guess, fit_period, fit_phrase};
 
 use super::guessers::Evidence;
 
@@ -20,6 +20,7 @@ const MOST_LISTED: usize = 240;
 const PER_LINE: usize = 24;
 /// The cells from which a simpler form is guessed, and the steps allowed to each proof about it.
 const SAMPLE_CELLS: usize = 4096;
+const LONGEST_SAMPLE: usize = 512;
 const POLISHING_STEPS: u64 = 4_000_000;
 
 /// A clause, and the lines that are shown as they stand below its sentence.
@@ -68,6 +69,9 @@ impl Speaker<'_> {
             if let [only] = self.names { only.clone() } else { format!("({})", self.names.join(", ")) };
         let condition = guess.zeros().and_then(|zeros| self.condition(&zeros));
         let words = match (condition, guess) {
+            _ if let Some(all) = guess.zeros().and_then(|zeros| zeros.as_constant()) => {
+                format!("{} position loses", if all { "every" } else { "no" }).into()
+            }
             (Some(condition), _) => condition.after(&format!("{position} loses exactly when ")),
             (None, Guess::Periodic(periodic)) if let Some((repeat, values)) = periodic.as_sequence() => {
                 let losers: Vec<usize> = (0..values.len()).filter(|&n| values[n] == 0).collect();
@@ -118,8 +122,9 @@ impl Speaker<'_> {
             .map(|term| term.equals(2))
             .filter(|draws| self.is_possible(draws))
         {
+            Some(draws) if draws.as_constant().is_some() => "every position is a draw".to_owned().into(),
             Some(draws) if words.lines.is_empty() => {
-                format!("{}, and is a draw when {}", words.clause, self.prose(&draws)).into()
+                format!("{}; it is a draw when {}", words.clause, self.prose(&draws)).into()
             }
             _ => words,
         }
@@ -128,9 +133,7 @@ impl Speaker<'_> {
     /// The Grundy values that `guess` gives.
     pub fn values(&self, guess: &Guess) -> Words {
         let call = format!("g({})", self.names.join(", "));
-        let short = guess
-            .term()
-            .filter(|term| automaton_in(&term.equals(0)).is_none() && term.size() < LONGEST_IN_SENTENCE);
+        let short = guess.term().filter(|term| is_printable(&term.equals(0)));
         let short =
             short.map(|term| term.python(self.names)).filter(|text| text.len() <= LONGEST_IN_SENTENCE);
         let is_sequence = matches!(guess, Guess::Periodic(periodic) if periodic.as_sequence().is_some());
@@ -182,7 +185,7 @@ impl Speaker<'_> {
     /// every form is too long to read.
     pub fn condition(&self, formula: &Formula) -> Option<Words> {
         let automaton = automaton_in(formula);
-        let plain = (automaton.is_none() && formula.size() < LONGEST_ON_A_LINE).then(|| self.prose(formula));
+        let plain = is_printable(formula).then(|| self.prose(formula));
         if let Some(text) = plain.clone().filter(|text| text.len() <= TIDY && !text.contains("bit_")) {
             return Some(text.into());
         }
@@ -201,7 +204,7 @@ impl Speaker<'_> {
             return Some(phrase.words.into());
         }
         let effort = match (&automaton, &plain) {
-            (Some(automaton), _) if automaton.states() <= 4 * arity => Some(Effort::Normal),
+            (Some(automaton), _) if arity > 1 && automaton.states() <= 4 * arity => Some(Effort::Normal),
             (Some(automaton), _) => (automaton.states() <= 32).then_some(Effort::Quick),
             (None, Some(text)) if arity > 1 && text.len() <= LONGEST_ON_A_LINE => {
                 Some(if arity > 2 { Effort::Normal } else { Effort::Quick })
@@ -225,21 +228,33 @@ impl Speaker<'_> {
         }
     }
 
+    /// The sequence that `term` gives, if it is proved to be periodic and the period is short.
+    pub fn as_periodic(&self, term: &Term) -> Option<Periodic> {
+        let periodic = fit_period(
+            &Some(term).filter(|_| self.names.len() == 1).and_then(|term| self.sample(term))?,
+            self.budget,
+        )
+        .ok()??;
+        self.is_same(&periodic.term().equals(term), &true.into()).then_some(periodic)
+    }
+
+    /// The values of `term` near the origin.
+    fn sample(&self, term: &Term) -> Option<Grid> {
+        let extents = |side| vec![side; self.names.len()];
+        let side = (1..=LONGEST_SAMPLE)
+            .take_while(|&side| lattice::volume(&extents(side)) <= SAMPLE_CELLS)
+            .last()?;
+        Some(Grid::of(&extents(side), |point| {
+            let point: Vec<Int> = point.iter().copied().map(Int::from).collect();
+            let is_inside = self.domain.evaluate(&point, self.budget).is_ok_and(|is_inside| is_inside);
+            let value = term.evaluate(&point, self.budget).ok().filter(|_| is_inside);
+            value.and_then(|value| value.try_into().ok()).unwrap_or(Grid::BLANK)
+        }))
+    }
+
     /// An expression that the enumerator finds and that is proved equal to `term`.
     fn simpler(&self, term: &Term, goal: Goal, effort: Effort) -> Option<Term> {
-        let budget = self.budget;
-        let side = (1..)
-            .take_while(|&side| lattice::volume(&vec![side; self.names.len()]) <= SAMPLE_CELLS)
-            .last()?;
-        let grid = Grid::of(&vec![side; self.names.len()], |point| {
-            let point: Vec<Int> = point.iter().copied().map(Int::from).collect();
-            let value = self
-                .domain
-                .evaluate(&point, budget)
-                .is_ok_and(|is_inside| is_inside)
-                .then(|| term.evaluate(&point, budget).ok());
-            value.flatten().and_then(|value| value.try_into().ok()).unwrap_or(Grid::BLANK)
-        });
+        let (grid, budget) = (self.sample(term)?, self.budget);
         let evidence = Evidence {
             grid: &grid,
             goal,
@@ -262,7 +277,7 @@ impl Speaker<'_> {
 
     fn is_possible(&self, formula: &Formula) -> bool {
         let mut points = (0..SAMPLE_CELLS).map(|index| lattice::point(index, &vec![16; self.names.len()]));
-        formula.as_constant().is_none()
+        formula.as_constant() != Some(false)
             && points.any(|point| {
                 formula
                     .evaluate(&point.into_iter().map(Int::from).collect::<Vec<_>>(), self.budget)
@@ -377,6 +392,15 @@ impl Speaker<'_> {
 fn is_call(term: &Term) -> bool {
     use grundy_logic::{Binary, Unary};
     matches!(term.kind(), TermKind::Unary(Unary::Abs, _) | TermKind::Binary(Binary::Min | Binary::Max, ..))
+}
+
+/// Whether `formula` is small, and has no automaton and no long table.
+fn is_printable(formula: &Formula) -> bool {
+    let mut has_long_table = false;
+    formula.visit_terms(&mut |term| {
+        has_long_table |= matches!(term.kind(), TermKind::Lookup(table, _) if table.len() > MOST_LISTED);
+    });
+    formula.size() < LONGEST_ON_A_LINE && !has_long_table && automaton_in(formula).is_none()
 }
 
 /// Some automaton that `formula` uses.
