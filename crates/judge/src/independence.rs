@@ -112,7 +112,7 @@ impl Study {
         if relation.splits() {
             return None;
         }
-        let mut games: Vec<(Vec<(Formula, Vec<Term>)>, PileGame)> = Vec::new();
+        let mut games: Vec<(Vec<_>, PileGame)> = Vec::new();
         let mut groups = Vec::new();
         for (members, rules) in groups_of(relation).filter(|groups| groups.len() > 1)? {
             let own: Vec<_> = rules.iter().map(|rule| renamed(rule, &members)).collect();
