@@ -17,6 +17,7 @@ const MAX_NATIVE_ARITY: usize = 12;
 pub(crate) struct Exact {
     rules: Rules,
     interpreted: Solver<Rules>,
+    may_compile: bool,
     /// By arity. `None` where the rules do not compile.
     native: HashMap<usize, Option<Solver<Native>>>,
     /// By arity, and by whether the table holds Grundy values.
@@ -39,10 +40,16 @@ impl Exact {
     pub fn new(rules: Rules) -> Exact {
         Exact {
             interpreted: Solver::new(rules.clone()),
+            may_compile: true,
             rules,
             native: HashMap::new(),
             tables: HashMap::new(),
         }
+    }
+
+    /// For a game that will be asked too little to repay compiling it.
+    pub fn interpreting(rules: Rules) -> Exact {
+        Exact { may_compile: false, ..Exact::new(rules) }
     }
 
     /// Solves `position`, with Grundy values if `query` asks for them and they exist.
@@ -158,7 +165,8 @@ impl Exact {
 
     fn words(&self, part: &Value) -> Option<Vec<i64>> {
         let arguments = self.rules.arguments(part);
-        (arguments.len() <= MAX_NATIVE_ARITY).then(|| arguments.iter().map(Value::as_i64).collect())?
+        (self.may_compile && arguments.len() <= MAX_NATIVE_ARITY)
+            .then(|| arguments.iter().map(Value::as_i64).collect())?
     }
 
     fn native_solver(&mut self, position: &Sum<Value>) -> Option<&mut Solver<Native>> {

@@ -2,6 +2,7 @@
 //! piles, how many are largest, or whether the end letters are equal.
 
 mod lists;
+mod members;
 mod numbers;
 mod words;
 
@@ -11,6 +12,7 @@ use grundy_core::{Budget, Int, Stop};
 use grundy_logic::{Formula, Term, Var};
 
 use crate::{Grammar, Rows, fit_formula, fit_term};
+pub use members::Members;
 
 /// One argument of a position, or one parameter of a game.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -111,12 +113,11 @@ enum Body {
 }
 
 impl FeatureLaw {
-    /// The xor of `each`, a term in one variable, over the piles of the first item, which is called `name`.
-    pub fn xor_over_piles(each: Term, name: &str) -> FeatureLaw {
-        let text = format!("xor({} for x in {name})", each.python(&["x"]));
+    /// The xor of `each`, a term in one variable, over the `members` of the first item, which is called `name`.
+    pub fn xor_over(members: Members, each: Term, name: &str) -> FeatureLaw {
+        let text = format!("xor({} for x in {})", each.python(&["x"]), members.python(name));
         let feature = Feature::new(text, 0, move |items, budget| {
-            let mut values =
-                lists::piles(items, 0).iter().map(|pile| each.evaluate(std::slice::from_ref(pile), budget));
+            let mut values = members.of(&items[0]).into_iter().map(|member| each.evaluate(&[member], budget));
             values.try_fold(Int::ZERO, |xor, value| Ok(xor ^ value?))
         });
         FeatureLaw { features: vec![feature], body: Body::Value(Term::var(0)) }
@@ -160,7 +161,8 @@ impl FeatureLaw {
     }
 }
 
-const GLOSSARY: [(&str, &str); 8] = [
+const GLOSSARY: [(&str, &str); 9] = [
+    ("least_missing(", "least_missing(a) is the least positive number that is not in a"),
     ("gaps(", "gaps(a, start) lists each number minus the one before it, with start before the first"),
     ("uneven_bits(", "uneven_bits(a, k) counts the bits that are not set in a multiple of k numbers"),
     ("leading(", "leading(a, x) counts the copies of x at the front"),

@@ -17,7 +17,7 @@ mod runs;
 pub use beatty::fit_beatty;
 pub use digits::{fit_automaton, fit_graph};
 pub use expression::{Effort, Grammar, Rows, fit_formula, fit_term};
-pub use features::{FeatureLaw, Features, Item};
+pub use features::{FeatureLaw, Features, Item, Members};
 pub use grid::Grid;
 pub use guess::Guess;
 pub use period::{fit_period, fit_sectors};

@@ -9,6 +9,7 @@ use grundy_rules::Value;
 use super::{laws, share, unless_limited};
 use crate::case::Case;
 use crate::example::Example;
+use crate::pattern::{features, integers, parameters, typed};
 use crate::study::Study;
 use crate::{Step, Topic};
 
@@ -16,7 +17,14 @@ use crate::{Step, Topic};
 /// in doubt, so it uses [`Study::is_first_try`] to avoid repeating itself.
 type Discoverer = fn(&mut Study, &Example, &Budget) -> Result<Discovery, Stop>;
 
-pub(crate) const DISCOVERERS: &[Discoverer] = &[crate::pattern::integers::discover];
+pub(crate) const DISCOVERERS: &[Discoverer] = &[
+    parameters::discover_if_huge,
+    integers::discover,
+    parameters::discover,
+    features::misere::discover,
+    features::discover,
+    typed::discover,
+];
 
 /// The most time that one discoverer takes, however high the limit.
 const LONGEST: Duration = Duration::from_secs(12);

@@ -77,7 +77,7 @@ struct Valued {
 }
 
 /// The Grundy value of one pile in its own game. The theorems that it rests on are added to `steps`.
-fn value(
+pub(crate) fn value(
     game: &mut Study,
     pile: &Value,
     steps: &mut Vec<Step>,

@@ -1,3 +1,4 @@
 //! Holds the judge to plain search, and to known theorems.
 
+mod features;
 mod integers;

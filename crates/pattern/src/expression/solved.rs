@@ -51,7 +51,7 @@ impl Solver<'_> {
         }
         if wanted == Wanted::Term {
             self.sums(&rows)?;
-            self.remainders(&rows)?;
+            self.divisions(&rows)?;
         }
         if let [low, high] = values[..] {
             let cost = if wanted == Wanted::Term { 1 + self.price(low) + self.price(high) } else { 0 };
@@ -139,19 +139,22 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// `a % b`, where few divisors exceed every value.
-    fn remainders(&mut self, rows: &[usize]) -> Result<(), Stop> {
+    /// `a % b`, where few divisors exceed every value; and `a // b`, for the very cheapest `b`.
+    fn divisions(&mut self, rows: &[usize]) -> Result<(), Stop> {
         if self.grammar.decidable {
             return Ok(());
         }
         let (bank, values) = (self.bank, self.values);
         let exceeds = |&b: &usize| rows.iter().all(|&row| bank.lanes[b][row] > values[row].max(0));
-        for b in self.terms(6, 200).filter(exceeds).take(12) {
+        let moduli = self.terms(6, 200).filter(exceeds).take(12).map(|b| (Op::Modulo, b));
+        for (op, b) in moduli.chain(self.terms(6, 6).map(|b| (Op::Divide, b))) {
             for a in self.terms(bank.costs[b] + 4, usize::MAX) {
                 self.budget.tick()?;
-                if rows.iter().all(|&row| bank.lanes[a][row].rem_euclid(bank.lanes[b][row]) == values[row]) {
-                    let cost = bank.costs[a] + bank.costs[b] + 4;
-                    self.propose(cost, |bank| bank.tree(a).apply(Op::Modulo, bank.tree(b)));
+                let value = |row: usize| op.apply(bank.lanes[a][row].into(), bank.lanes[b][row].into());
+                if rows.iter().all(|&row| value(row) == values[row].into()) {
+                    self.propose(bank.costs[a] + bank.costs[b] + 4, |bank| {
+                        bank.tree(a).apply(op, bank.tree(b))
+                    });
                 }
             }
         }

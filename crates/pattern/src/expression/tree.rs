@@ -49,6 +49,12 @@ impl Tree {
         let (op, [left, right]) = match self {
             Tree::Column(column) => return Term::var(*column as u32),
             Tree::Constant(value) => return (*value).into(),
+            Tree::Choose(test, then @ (0 | 1), otherwise @ (0 | 1))
+                if let Tree::Cycle(table, index) = &**test
+                    && table.len() == 2 =>
+            {
+                return (index.term() + if table[0] == 0 { *otherwise } else { *then }) % 2;
+            }
             Tree::Choose(test, 0, 1) => return (!test.formula()).into(),
             Tree::Choose(test, then, otherwise) => return Term::select(test.formula(), *then, *otherwise),
             Tree::Cycle(table, index) => {

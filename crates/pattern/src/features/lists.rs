@@ -28,7 +28,7 @@ const MAX: Fold = ("max(@)", 2, |list| list.iter().max().cloned().unwrap_or_defa
 const MIN: Fold = ("min(@)", 2, |list| list.iter().min().cloned().unwrap_or_default());
 
 /// What is asked of a whole list alone.
-const FOLDS: [Fold; 15] = [
+const FOLDS: [Fold; 16] = [
     ("@[0]", 3, |list| list.first().cloned().unwrap_or_default()),
     ("@[-1]", 4, |list| list.last().cloned().unwrap_or_default()),
     ("gcd(*@)", 4, |list| {
@@ -47,6 +47,11 @@ const FOLDS: [Fold; 15] = [
         sorted(list.to_vec()).get(list.len() / 2).cloned().unwrap_or_default()
     }),
     ("inversions(@)", 6, inversions),
+    ("least_missing(@)", 5, |list| {
+        sorted(list.to_vec())
+            .into_iter()
+            .fold(Int::ONE, |next, x| if x == next { x + Int::ONE } else { next })
+    }),
     ("sum(i * x for i, x in enumerate(@))", 6, |list| {
         list.iter().enumerate().map(|(i, x)| x * Int::from(i)).sum()
     }),
@@ -96,7 +101,7 @@ const MAPS: [Map; 6] = [
     ("(x & -x).bit_length()", 6, |x| Unary::TrailingZeros.apply(x) + Int::ONE),
 ];
 
-pub(super) fn piles(items: &[Item], slot: usize) -> &[Int] {
+fn piles(items: &[Item], slot: usize) -> &[Int] {
     if let Item::Piles(piles) = &items[slot] { piles } else { &[] }
 }
 

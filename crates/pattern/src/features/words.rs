@@ -5,6 +5,7 @@ use std::rc::Rc;
 use grundy_core::{Budget, Int};
 
 use super::lists::{List, tally};
+use super::members::places;
 use super::{Feature, Item};
 
 /// Python with `@` for the word and `#` for a letter, a cost, and the function of the two.
@@ -57,9 +58,8 @@ pub(super) fn features(slot: usize, name: &str, letters: &[char]) -> Vec<Feature
         features.extend(OF_LETTER.map(|entry| feature(entry, letter)));
         features.extend(list("runs(@, #)", 3, letter, |word, letter| runs(word, Some(letter))).totals());
         features
-            .extend(list("places(@, #)", 3, letter, |word, letter| places(word.iter(), letter)).commonest());
-        let from_the_end =
-            list("places(@[::-1], #)", 4, letter, |word, letter| places(word.iter().rev(), letter));
+            .extend(list("places(@, #)", 3, letter, |word, letter| places(word, letter, false)).commonest());
+        let from_the_end = list("places(@[::-1], #)", 4, letter, |word, letter| places(word, letter, true));
         features.extend(from_the_end.commonest());
     }
     features
@@ -72,8 +72,4 @@ fn word(items: &[Item], slot: usize) -> &[char] {
 fn runs(word: &[char], of: Option<char>) -> Vec<Int> {
     let runs = word.chunk_by(char::eq).filter(|run| of.is_none_or(|letter| run[0] == letter));
     runs.map(|run| run.len().into()).collect()
-}
-
-fn places<'a>(word: impl Iterator<Item = &'a char>, letter: char) -> Vec<Int> {
-    (1usize..).zip(word).filter(|&(_, &other)| other == letter).map(|(place, _)| place.into()).collect()
 }

@@ -40,9 +40,13 @@ pub(super) fn briefly(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -
 
 pub(crate) fn fully(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
     let may_conjecture = !study.settings.certain && case.certainty().is_none();
-    try_each(study, case, may_conjecture, FULL_STEPS, &super::share(budget, 3, None))?;
+    // A conjecture that is already in hand should not wait long for an argument, on every line of a batch.
+    let steps = if case.certainty().is_some() { FULL_STEPS / 20 } else { FULL_STEPS };
+    // Laws and search come later, and need most of the time.
+    let part = |parts: u32| super::share(budget, 1, budget.time_left().map(|left| left / parts));
+    unless_limited(try_each(study, case, may_conjecture, steps, &part(5)))?;
     if !case.is_certain() {
-        unless_limited(pass::argue(study, case, &budget.with_steps(FULL_STEPS)))?;
+        unless_limited(pass::argue(study, case, &part(16).with_steps(steps)))?;
     }
     Ok(())
 }
