@@ -235,7 +235,9 @@ impl<'a> Case<'a> {
     /// The first of the surest findings that pass `test`. A conjecture that any finding contradicts is out.
     fn best(&self, test: impl Fn(&Finding) -> bool) -> Option<&Finding> {
         let stands = |finding: &&Finding| {
-            finding.is_certain() || !self.findings.iter().any(|other| other.contradicts(finding))
+            let is_ruled_out = self.cannot_lose && finding.winner == Winner::Second;
+            finding.is_certain()
+                || !is_ruled_out && self.findings.iter().all(|other| !other.contradicts(finding))
         };
         self.findings
             .iter()

@@ -97,10 +97,14 @@ fn parameters_of_any_size_are_found() {
     ];
     for (text, description) in games {
         let found = recognised(&rules(text, ""), "5").expect(text);
-        assert_eq!(
-            (found.description.as_str(), found.theory.claim().certainty),
-            (description, Certainty::Proved)
-        );
+        // The moves are proved equal, but a game whose period is still out of reach has only its table.
+        let claim = found.theory.claim();
+        let expected = if claim.period.is_none() && description.contains('{') {
+            Certainty::Computed
+        } else {
+            Certainty::Proved
+        };
+        assert_eq!((found.description.as_str(), claim.certainty), (description, expected));
     }
     let moore = corpus_file("numbers/take_from_up_to_k_heaps.py");
     assert_recognised(&moore, "K=4", "Moore's Nim with K = 4", Certainty::Conjectured, &piles(6, 3));

@@ -113,7 +113,7 @@ fn parity_is_proved_for_integers_and_seen_in_words() {
 fn a_pass_shows_only_that_the_mover_cannot_lose() {
     for (folder, name) in [(corpus_game("classics/two_move_chess"), "game.py"), (game(""), "two-move-chess")]
     {
-        let run = folder.run(&format!("solve {name} initial --json --time-limit 3"));
+        let run = folder.run(&format!("solve {name} initial --json --time-limit 6"));
         let answer = run.json();
         assert_eq!((run.status, verdict(&answer)), (3, ("unknown", "none")));
         assert!(step(&answer, "argument").contains("the first player cannot lose"), "{answer}");

@@ -63,7 +63,9 @@ fn runaway_rules_stop_at_a_limit_with_advice() {
         run.assert_fails(3, &["limit", "help"]);
         assert_eq!(run.json()["winner"], "unknown", "{body}");
     }
-    game("while True: pass\n").run("solve game.py 5 --time-limit 0.2").assert_fails(3, &["time limit"]);
+    game(format!("{TAKE}while True: pass\n"))
+        .run("solve game.py 5 --time-limit 0.2")
+        .assert_fails(3, &["time limit"]);
     game(TAKE).run("table game.py 0..10^18").assert_fails(3, &["memory limit"]);
 }
 

@@ -105,7 +105,8 @@ fn every_winning_move_reads_back_as_a_loss() {
 
 #[test]
 fn a_short_win_is_found_among_endless_positions() {
-    let answer = game("def moves(n):\n    if n: yield from (n + 1, 0)\n").solve("5 --winner-only");
+    let answer =
+        game("def moves(n):\n    if n: yield from (n + 1, 0)\n").solve("5 --winner-only --method search");
     assert_eq!((verdict(&answer).0, &answer["winning_moves"]), ("first", &json!(["0"])));
 }
 

@@ -41,7 +41,8 @@ pub(crate) struct Discovery {
 }
 
 pub(super) fn guess(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
-    if study.rules.is_partizan() {
+    // A position with a move to itself is too unlike any sample for a guess about it to be worth much.
+    if study.rules.is_partizan() || case.cannot_lose {
         return Ok(());
     }
     // Search gets what is left, so guessing as a whole stops well short of the limit.

@@ -95,7 +95,7 @@ pub(crate) fn value(
     {
         let is_a_claim = matches!(step.topic, Topic::Classic | Topic::Pattern | Topic::Theorem);
         let step =
-            Step { text: format!("{}{}", if is_a_claim { "each pile: " } else { "" }, step.text), ..step };
+            Step { text: format!("{}{}", if is_a_claim { "for a pile: " } else { "" }, step.text), ..step };
         if !steps.contains(&step) {
             steps.push(step);
         }

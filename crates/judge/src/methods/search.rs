@@ -8,12 +8,23 @@ use grundy_search::{Method, Moves, Query};
 
 use super::{laws, share, unless_limited};
 use crate::case::{Case, Finding};
+use crate::exact::Exact;
 use crate::study::Study;
 use crate::{Step, Topic, values};
 
-/// How long Grundy values are sought before cut-offs get a turn, and how long that turn is. Cut-offs often
-/// find at once the winner of a game whose Grundy values are out of reach.
-const FIRST_TURNS: [Duration; 2] = [Duration::from_millis(1500), Duration::from_millis(300)];
+/// What one turn of search goes after.
+#[derive(Clone, Copy, PartialEq)]
+enum Aim {
+    Grundy,
+    /// The winner, with cut-offs, which often find it at once where Grundy values are out of reach.
+    Winner,
+    /// A win in a few moves, which a table misses if it first goes down an endless line of play.
+    ShortWin,
+}
+
+/// The first turn of what was asked for, of the winner, and of a short win.
+const FIRST_TURNS: [Duration; 3] =
+    [Duration::from_millis(1500), Duration::from_millis(300), Duration::from_secs(2)];
 
 /// The longest wait for a Grundy value or a move, once there is a winner.
 const MODEST_WAIT: Duration = Duration::from_secs(5);
@@ -30,13 +41,13 @@ pub(super) fn briefly(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -
     let steps = if case.is_plainly_large() { GLANCE_STEPS } else { BRIEF_STEPS };
     let budget = share(budget, 1, None);
     if case.lacks_grundy(study) {
-        unless_limited(search(study, case, true, &budget.with_steps(steps)))?;
+        unless_limited(search(study, case, Aim::Grundy, &budget.with_steps(steps)))?;
         if !case.is_certain() {
-            search(study, case, false, &budget.with_steps(GLANCE_STEPS))?;
+            search(study, case, Aim::Winner, &budget.with_steps(GLANCE_STEPS))?;
         }
         return Ok(());
     }
-    search(study, case, false, &budget.with_steps(steps))
+    search(study, case, Aim::Winner, &budget.with_steps(steps))
 }
 
 /// Searches for as long as the budget allows, or for a modest time if there is already a winner.
@@ -50,47 +61,41 @@ pub(super) fn fully(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> 
         laws::apply(study, case, budget)?;
         return if case.is_settled(study) { Ok(()) } else { fully(study, case, budget) };
     }
+    let aim = if case.lacks_grundy(study) { Aim::Grundy } else { Aim::Winner };
     if case.certainty().is_none() {
-        if !case.lacks_grundy(study) {
-            let first_turn =
-                unless_limited(search(study, case, false, &share(budget, 1, Some(FIRST_TURNS[0]))))?;
-            return if first_turn.is_some() { Ok(()) } else { search(study, case, false, budget) };
-        }
-        for (grundy, turn) in [true, false].into_iter().zip(FIRST_TURNS) {
+        for (aim, turn) in [aim, Aim::Winner, Aim::ShortWin].into_iter().zip(FIRST_TURNS) {
             if !case.is_certain() {
-                unless_limited(search(study, case, grundy, &share(budget, 1, Some(turn))))?;
+                unless_limited(search(study, case, aim, &share(budget, 1, Some(turn))))?;
             }
         }
     }
     if case.is_settled(study) {
         Ok(())
     } else if case.certainty().is_some() {
-        search(study, case, case.lacks_grundy(study), &share(budget, 2, Some(MODEST_WAIT)))
-    } else if unless_limited(search(study, case, true, &share(budget, 3, None)))?.is_none() {
-        search(study, case, false, budget)
+        search(study, case, aim, &share(budget, 2, Some(MODEST_WAIT)))
+    } else if aim == Aim::Winner
+        || unless_limited(search(study, case, Aim::Grundy, &share(budget, 3, None)))?.is_none()
+    {
+        search(study, case, Aim::Winner, budget)
     } else {
         Ok(())
     }
 }
 
-fn search(study: &mut Study, case: &mut Case<'_>, grundy: bool, budget: &Budget) -> Result<(), Stop> {
+fn search(study: &mut Study, case: &mut Case<'_>, aim: Aim, budget: &Budget) -> Result<(), Stop> {
     let Some(position) = &case.position else { return Ok(()) };
-    let query = Query { first: study.settings.first, grundy, moves: case.question.moves };
+    let query = Query { first: study.settings.first, grundy: aim == Aim::Grundy, moves: case.question.moves };
     let remembered = study.exact.positions();
-    let mut result = study.exact.solve(position, &query, budget);
+    let solve = if aim == Aim::ShortWin { Exact::solve_without_tables } else { Exact::solve };
+    let mut result = solve(&mut study.exact, position, &query, budget);
     if is_out_of_memory(&result) && remembered > 0 {
         // What earlier searches left behind must not cost this one its answer.
         study.exact.forget();
-        result = study.exact.solve(position, &query, budget);
+        result = solve(&mut study.exact, position, &query, budget);
     }
     let how = effort(study);
     if is_out_of_memory(&result) {
         study.exact.forget();
-    }
-    if matches!(result, Err(Stop::Limit(..))) && !grundy && !case.is_certain() {
-        let glance = Budget::unlimited().with_steps(GLANCE_STEPS);
-        result =
-            unless_limited(study.exact.solve_without_tables(position, &query, &glance))?.map_or(result, Ok);
     }
     case.steps.retain(|step| step.topic != Topic::Search);
     let searched = match result {

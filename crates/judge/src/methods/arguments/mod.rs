@@ -46,7 +46,14 @@ pub(crate) fn fully(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> 
     let part = |parts: u32| super::share(budget, 1, budget.time_left().map(|left| left / parts));
     unless_limited(try_each(study, case, may_conjecture, steps, &part(5)))?;
     if !case.is_certain() {
-        unless_limited(pass::argue(study, case, &part(16).with_steps(steps)))?;
+        // Numbers can have far too many moves to list, which a board seldom has.
+        let has_numbers = case
+            .typed
+            .parts()
+            .iter()
+            .flat_map(|(arguments, _)| arguments)
+            .any(|value| value.as_int().is_some());
+        unless_limited(pass::argue(study, case, &part(if has_numbers { 16 } else { 2 }).with_steps(steps)))?;
     }
     Ok(())
 }
