@@ -148,6 +148,13 @@ impl<'a> Case<'a> {
         self.is_beyond_search || position.parts().iter().any(|(part, _)| magnitude(part) > SEARCHABLE_BITS)
     }
 
+    /// Whether one argument alone makes the position plainly large. The size of a list or a set says much
+    /// less about how many positions can be reached.
+    pub fn has_huge_number(&self) -> bool {
+        let mut arguments = self.typed.parts().iter().flat_map(|(arguments, _)| arguments);
+        arguments.any(|argument| argument.as_int().is_some() && magnitude(argument) > SEARCHABLE_BITS)
+    }
+
     /// Whether a search for Grundy values finished, and so met every position and no cycle.
     pub fn was_searched_through(&self) -> bool {
         self.findings.iter().any(|finding| {

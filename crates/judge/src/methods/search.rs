@@ -29,7 +29,7 @@ const FIRST_TURNS: [Duration; 3] =
 /// The longest wait for a Grundy value or a move, once there is a winner.
 const MODEST_WAIT: Duration = Duration::from_secs(5);
 
-/// The steps of a first look, and of a glance at a position that is plainly large.
+/// The steps of a first look, and of a glance at a position with a huge number.
 const BRIEF_STEPS: u64 = 20_000_000;
 const GLANCE_STEPS: u64 = 500_000;
 
@@ -38,7 +38,7 @@ pub(super) fn briefly(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -
     if case.is_beyond_search {
         return Ok(());
     }
-    let steps = if case.is_plainly_large() { GLANCE_STEPS } else { BRIEF_STEPS };
+    let steps = if case.has_huge_number() { GLANCE_STEPS } else { BRIEF_STEPS };
     let budget = share(budget, 1, None);
     if case.lacks_grundy(study) {
         unless_limited(search(study, case, Aim::Grundy, &budget.with_steps(steps)))?;
