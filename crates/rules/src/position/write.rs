@@ -60,6 +60,10 @@ fn write_part(
         };
     }
     for (index, value) in arguments.iter().enumerate() {
+        if let (Value::Int(number @ 0..), 1..) = (value, index) {
+            printer.put(after_a_space(number.unsigned_abs(), &mut [0; 20]))?;
+            continue;
+        }
         if index > 0 {
             printer.put(" ")?;
         }
@@ -69,6 +73,19 @@ fn write_part(
         }
     }
     Ok(())
+}
+
+/// A space and then `number`, which has at most 19 digits. A position may have millions of these, so
+/// nothing is allocated.
+fn after_a_space(mut number: u64, buffer: &mut [u8; 20]) -> &str {
+    let mut start = buffer.len();
+    while start == buffer.len() || number > 0 {
+        start -= 1;
+        buffer[start] = b'0' + (number % 10) as u8;
+        number /= 10;
+    }
+    buffer[start - 1] = b' ';
+    str::from_utf8(&buffer[start - 1..]).expect("digits are ASCII")
 }
 
 fn reads_back_bare(text: &str, is_text: bool) -> bool {
