@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use grundy_core::{Diagnostic, Int, Stop, text};
 use grundy_judge::{Answer, Judge, Question};
+use grundy_rules::is_separator;
 
 use crate::failure::{self, Failure, Status};
 use crate::limits::Limits;
@@ -62,10 +63,6 @@ fn solve(judge: &mut Judge, line: &str, question: Question, limits: &Limits) -> 
         let typed = judge.rules().read(line, !judge.settings().no_start, budget)?;
         judge.solve(&typed, question, budget)
     })
-}
-
-fn is_separator(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | ';')
 }
 
 /// `#` is a cell in pictures, so it starts a comment only before a space: at the start of a line, or

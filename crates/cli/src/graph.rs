@@ -121,7 +121,7 @@ fn read(args: &Args, budget: &Budget) -> Result<(Graph, Reading), Failure> {
         (_, true) => Header::Absent,
         _ => Header::Detect,
     };
-    Ok(graph::read(source, &Input { name: &name, header, threads: args.limits.threads() }, budget)?)
+    Ok(graph::read(source, &Input { name: &name, header, threads: budget.threads() }, budget)?)
 }
 
 /// Says how the first line was read, unless the user has said that it is an edge.

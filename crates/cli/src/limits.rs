@@ -32,7 +32,7 @@ impl Limits {
     /// Runs `work` on a fresh budget, showing its progress if it is slow and somebody is watching.
     pub fn run<T>(&self, work: impl FnOnce(&Budget) -> T) -> T {
         let monitor = Monitor::default();
-        let mut budget = Budget::unlimited().with_monitor(&monitor);
+        let mut budget = Budget::unlimited().with_monitor(&monitor).with_threads(self.threads());
         if !self.time_limit.is_zero() {
             budget = budget.with_time(self.time_limit);
         }
@@ -49,7 +49,7 @@ impl Limits {
         })
     }
 
-    pub fn threads(&self) -> usize {
+    fn threads(&self) -> usize {
         self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
 }

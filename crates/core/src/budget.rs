@@ -18,6 +18,7 @@ const STEPS_PER_CHECK: u64 = 4096;
 pub struct Budget {
     time: Option<(Instant, Duration)>,
     memory: Option<usize>,
+    threads: usize,
     step_limit: Option<u64>,
     steps: Cell<u64>,
     next_check: Cell<u64>,
@@ -54,6 +55,11 @@ impl Budget {
         let end = self.steps.get().saturating_add(steps);
         let step_limit = Some(self.step_limit.map_or(end, |limit| limit.min(end)));
         Budget { step_limit, next_check: Cell::new(0), ..self.clone() }
+    }
+
+    /// A budget whose work may run on `threads` threads. Without this, it runs on one.
+    pub fn with_threads(&self, threads: usize) -> Budget {
+        Budget { threads, ..self.clone() }
     }
 
     /// A budget whose work `monitor` watches and can cancel.
@@ -115,6 +121,11 @@ impl Budget {
     /// The time until the deadline, if there is one.
     pub fn time_left(&self) -> Option<Duration> {
         self.time.map(|(start, limit)| limit.saturating_sub(start.elapsed()))
+    }
+
+    /// How many threads the work may run on: at least one.
+    pub fn threads(&self) -> usize {
+        self.threads.max(1)
     }
 
     /// The steps counted so far.

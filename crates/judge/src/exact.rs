@@ -8,6 +8,7 @@ use grundy_search::{Method, Moves, Query, Solver};
 use hashbrown::HashMap;
 
 use crate::case::GoodMove;
+use crate::study::is_normal_impartial;
 use crate::values;
 
 /// Positions with more arguments than this are interpreted: code for them is long, and seldom reused.
@@ -63,7 +64,7 @@ impl Exact {
             return Ok(searched);
         }
         if query.grundy
-            && !self.has_grundy_values()
+            && !is_normal_impartial(&self.rules)
             && let Some(searched) = self.solve_by_outcome_table(position, query.moves, budget)?
         {
             return Ok(searched);
@@ -90,7 +91,7 @@ impl Exact {
 
     /// The Grundy value of one part, or `None` if Sprague–Grundy theory does not apply to it.
     pub fn grundy(&mut self, part: &Value, budget: &Budget) -> Result<Option<u32>, Stop> {
-        if !self.has_grundy_values() {
+        if !is_normal_impartial(&self.rules) {
             return Ok(None);
         }
         if let Some(value) = self.tabulated(part, Kind::Grundy, budget)? {
@@ -116,7 +117,10 @@ impl Exact {
     /// The native table of this kind for positions of `arity` integers, if the game can have one.
     pub fn table(&mut self, arity: usize, kind: Kind) -> Option<&mut Tabulator> {
         let holds_grundy = matches!(kind, Kind::Grundy);
-        if self.rules.is_partizan() || holds_grundy && !self.has_grundy_values() || arity > MAX_NATIVE_ARITY {
+        if self.rules.is_partizan()
+            || holds_grundy && !is_normal_impartial(&self.rules)
+            || arity > MAX_NATIVE_ARITY
+        {
             return None;
         }
         let compile = || Tabulator::new(&self.rules, arity, kind, &for_compiling()).ok();
@@ -152,10 +156,6 @@ impl Exact {
     /// Gives back the memory of everything remembered.
     pub fn forget(&mut self) {
         *self = Exact::new(self.rules.clone());
-    }
-
-    fn has_grundy_values(&self) -> bool {
-        !self.rules.is_partizan() && !self.rules.is_misere() && !self.rules.has_outcome()
     }
 
     fn tabulated(&mut self, part: &Value, kind: Kind, budget: &Budget) -> Result<Option<u32>, Stop> {

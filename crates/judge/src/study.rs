@@ -138,9 +138,9 @@ impl Study {
         self.rules.has_start() && !self.settings.no_start
     }
 
-    /// Whether Sprague–Grundy theory applies, provided that play always ends.
+    /// See [`is_normal_impartial`].
     pub fn is_normal_impartial(&self) -> bool {
-        !self.rules.is_partizan() && !self.rules.is_misere() && !self.rules.has_outcome()
+        is_normal_impartial(&self.rules)
     }
 
     /// The position that `typed` stands for. It is an error if that is illegal.
@@ -176,6 +176,11 @@ impl Study {
         }
         Ok(Ok(position))
     }
+}
+
+/// Whether Sprague–Grundy theory applies, provided that play always ends.
+pub(crate) fn is_normal_impartial(rules: &Rules) -> bool {
+    !rules.is_partizan() && !rules.is_misere() && !rules.has_outcome()
 }
 
 /// The rules with `text` appended on a new line, under the same settings. Spans in the old text still hold.

@@ -38,7 +38,7 @@ mod vm;
 
 pub use limits::MAX_SOURCE_BYTES;
 pub use mentions::Mention;
-pub use position::{read_integer, read_word};
+pub use position::{is_separator, read_integer, read_word};
 pub use program::Program;
 pub use rules::{Rules, Setup};
 pub use signature::Signature;

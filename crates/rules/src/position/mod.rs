@@ -12,7 +12,7 @@ pub(crate) use self::write::{write_brief, write_sum};
 
 /// Whether `character` stands between words.
 #[inline]
-fn is_separator(character: char) -> bool {
+pub fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';' | '\u{FEFF}')
 }
 

@@ -1,0 +1,1 @@
+//! Tuned solvers for Cram and Chomp.

@@ -1,0 +1,1 @@
+//! Genus and misère quotients of impartial games.

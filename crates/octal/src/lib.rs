@@ -1,0 +1,1 @@
+//! Tuned tables for take-and-break games.

@@ -1,0 +1,1 @@
+//! Tuned tables for games whose moves are the same everywhere.
