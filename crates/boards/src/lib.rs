@@ -1,1 +1,4 @@
 //! Tuned solvers for Cram and Chomp.
+
+pub mod chomp;
+pub mod cram;

@@ -1,7 +1,6 @@
 """Chomp: eat a square of chocolate, with all that is below it and to its right. The top left square is
-poisoned, so whoever eats last loses.
+poisoned, so whoever is left with it loses.
 Type a bar as `rows cols`, or as a picture such as `...|..#`, where `.` is chocolate and `#` is eaten."""
-MISERE = True
 
 
 def start(rows, cols=None):
@@ -23,5 +22,5 @@ def moves(bar: str):
     assert is_staircase(bar), "all that is below an eaten square or to its right must be eaten too"
     rows = bar.split("|")
     for r, row in enumerate(rows):
-        for c in range(row.count(".")):
+        for c in range(0 if r else 1, row.count(".")):
             yield "|".join(rows[:r] + [lower[:c] + "#" * (len(lower) - c) for lower in rows[r:]])

@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use grundy_core::{Budget, Certainty, Claim, Game, Nat, Outcome, Stop, Sum};
+use grundy_core::{Budget, Certainty, Claim, Game, Kernel, Nat, Outcome, Stop, Sum};
 
 /// A result that is `None` where the theorem says nothing.
 pub(crate) type Known<T> = Result<Option<T>, Stop>;
@@ -12,7 +12,7 @@ pub(crate) type Known<T> = Result<Option<T>, Stop>;
 /// A theorem gives either Grundy values ([`grundy`](Classic::grundy) and [`move_to`](Classic::move_to)) or
 /// only winners ([`loses`](Classic::loses) and [`winning_move`](Classic::winning_move)).
 pub(crate) trait Classic {
-    type Position: Clone + Ord;
+    type Position: Clone + Ord + 'static;
 
     /// How much the theorem says about misère play.
     const MISERE: Misere = Misere::Unknown;
@@ -96,6 +96,11 @@ pub(crate) trait Classic {
         false
     }
 
+    /// A tuned solver, for positions that the theorem does not settle.
+    fn kernel(&self, _play: Play) -> Option<Box<dyn Kernel<Self::Position>>> {
+        None
+    }
+
     /// How the theorem applies to this position.
     fn remark(&self, _position: &Self::Position, _play: Play) -> Option<String> {
         None
@@ -134,6 +139,11 @@ pub(crate) type Terms = [String; 2];
 pub(crate) fn theorem(statement: impl Into<String>, grounds: impl Into<String>) -> Claim {
     let (statement, grounds) = (statement.into(), grounds.into());
     Claim { statement, grounds, certainty: Certainty::Proved, period: None, outcome_period: None }
+}
+
+/// A claim that the game has no theorem, and that its answers are computed.
+pub(crate) fn no_theorem(statement: impl Into<String>, grounds: impl Into<String>) -> Claim {
+    Claim { certainty: Certainty::Computed, ..theorem(statement, grounds) }
 }
 
 /// The numbers from `start` up to but not including `end`.

@@ -7,6 +7,7 @@
 mod catalogue;
 mod classic;
 mod games;
+mod kernel;
 mod misere;
 mod notation;
 mod period;

@@ -2,48 +2,68 @@
 
 use std::cell::RefCell;
 use std::iter;
+use std::rc::Rc;
 
-use grundy_core::{Budget, Certainty, Claim, Limit, Mex, Nat, Period, Stop, text};
+use grundy_core::{Budget, Claim, Kernel, Limit, Nat, Period, Stop, TableRequest, text};
 
-use crate::classic::{Known, Play, theorem};
+use crate::classic::{Known, Play, no_theorem, theorem};
 use crate::misere;
 
 /// The work that is always put into finding a period, however small the heap in question.
 const FIRST_STEPS: u64 = 100_000;
 
-/// How many reads of the table count as one step.
-const READS_PER_STEP: usize = 16;
-
-/// The memory that a hunt takes for each heap.
+/// The least memory that a hunt takes for each heap.
 const BYTES: usize = size_of::<u32>() + size_of::<usize>();
 
+/// The steps for a heap in a game that suits its kernel.
+const STEPS_PER_HEAP: u64 = 4;
+
 /// A game whose values are periodic for ever once they have been so for long enough.
-pub(crate) trait Recurrence {
-    /// Adds the values of the options of the heap that follows `values`, and tells how many there were.
-    fn add_options(&self, values: &[u32], mex: &mut Mex) -> usize;
+pub(crate) trait Recurrence: 'static {
+    /// Wide enough for any value that its table can hold.
+    type Value: Copy + Into<u32> + TryFrom<u32>;
+
+    /// Its kernel, as a noun phrase.
+    const KERNEL: &str;
+
+    /// Appends values until there are `length`. If it stops early, those that it has appended are right.
+    fn extend(&self, values: &mut Vec<Self::Value>, length: usize, budget: &Budget) -> Result<(), Stop>;
+
+    /// The least preperiod and period, if `values` are enough to prove them.
+    fn cycle(&self, values: &[Self::Value], budget: &Budget) -> Known<(usize, usize)>;
 
     /// For how many heaps from `preperiod` on g(n + period) = g(n) must hold, to hold for ever.
     fn window(&self, preperiod: usize, period: usize) -> usize;
 }
 
-/// The values of a [`Recurrence`], found lazily.
-#[derive(Default)]
-pub(crate) struct Table(RefCell<Values>);
+/// The values of a [`Recurrence`], found lazily. A theorem and its kernel share them.
+pub(crate) struct Table<R: Recurrence>(Rc<(R, RefCell<Values<R>>)>);
 
-#[derive(Default)]
-struct Values {
-    values: Vec<u32>,
+struct Values<R: Recurrence> {
+    values: Vec<R::Value>,
     /// The least preperiod and period, once they are proved.
     cycle: Option<(usize, usize)>,
     has_begun: bool,
 }
 
-impl Table {
+impl<R: Recurrence> Table<R> {
+    pub(crate) fn new(game: R) -> Table<R> {
+        Table(Rc::new((game, RefCell::new(Values { values: Vec::new(), cycle: None, has_begun: false }))))
+    }
+
+    pub(crate) fn game(&self) -> &R {
+        &self.0.0
+    }
+
+    pub(crate) fn kernel(&self) -> Box<dyn Kernel<Nat>> {
+        Box::new(Table(Rc::clone(&self.0)))
+    }
+
     /// The value of `heap`, if a period can be proved.
-    pub(crate) fn value(&self, game: &impl Recurrence, heap: &Nat, budget: &Budget) -> Known<u32> {
-        let mut table = self.0.borrow_mut();
+    pub(crate) fn value(&self, heap: &Nat, budget: &Budget) -> Known<u32> {
+        let (game, mut table) = (self.game(), self.0.1.borrow_mut());
         table.begin(game);
-        // Search can reach the heap itself, so a hunt that fails must cost much less than that.
+        // The kernel can reach the heap itself, so a hunt that fails must leave it the time.
         let reach = usize::try_from(heap).map_or(usize::MAX, |heap| heap / 4);
         let shortest = game.window(0, 1);
         if table.cycle.is_none() && shortest < reach && budget.reserve(shortest.saturating_mul(BYTES)).is_ok()
@@ -55,42 +75,39 @@ impl Table {
                 return result.map(|()| None);
             }
         }
-        Ok(table.cycle.map(|(preperiod, period)| match usize::try_from(heap) {
-            Ok(heap) if heap < preperiod => table.values[heap],
-            _ => table.values[preperiod + (heap - preperiod) % period],
-        }))
+        Ok(table.cycle.and_then(|_| table.get(heap)))
     }
 
     /// The preperiod plus the period: every value occurs below this heap. It is 0 until they are proved.
     pub(crate) fn span(&self) -> usize {
-        self.0.borrow().cycle.map_or(0, |(preperiod, period)| preperiod + period)
+        self.0.1.borrow().cycle.map_or(0, |(preperiod, period)| preperiod + period)
     }
 
     /// The period as a claim about the heap `n`. `reason` is the theorem that makes it go on for ever.
     /// Misère play is covered only for a subtraction game.
-    pub(crate) fn claim(&self, game: &impl Recurrence, play: Play, n: &str, reason: &str) -> Claim {
-        let mut table = self.0.borrow_mut();
+    pub(crate) fn claim(&self, play: Play, n: &str, reason: &str) -> Claim {
+        let (game, mut table) = (self.game(), self.0.1.borrow_mut());
         table.begin(game);
         let Some((preperiod, period)) = table.cycle else {
             let heaps = text::counted(table.values.len(), "heap");
-            let table = theorem(
+            return no_theorem(
                 "the Grundy values come from a table",
                 format!("no period shows in the first {heaps}"),
             );
-            return Claim { certainty: Certainty::Computed, ..table };
         };
         let values = &table.values[..preperiod + period];
         let from = if preperiod == 0 { String::new() } else { format!(" from {n} = {preperiod}") };
         let mut statement = format!("the Grundy values have period {period}{from}");
         if period <= 40 {
-            let cycle: Vec<String> = values[preperiod..].iter().map(u32::to_string).collect();
+            let cycle: Vec<String> =
+                values[preperiod..].iter().map(|&value| value.into().to_string()).collect();
             statement += &format!(" ({})", cycle.join(" "));
         }
         let window = game.window(preperiod, period);
         let mut grounds =
             format!("{reason}; the table repeats for the {} needed", text::counted(window, "heap"));
         let losing = u32::from(play == Play::Misere);
-        let losses: Vec<bool> = values.iter().map(|&value| value == losing).collect();
+        let losses: Vec<bool> = values.iter().map(|&value| value.into() == losing).collect();
         let winners = least_cycle(&losses, preperiod);
         if play == Play::Misere {
             statement =
@@ -111,56 +128,84 @@ impl Table {
     }
 }
 
-impl Values {
+impl<R: Recurrence> Kernel<Nat> for Table<R> {
+    fn name(&self) -> String {
+        R::KERNEL.to_owned()
+    }
+
+    fn cost(&self, heap: &Nat) -> Option<u64> {
+        Some(u64::try_from(heap).ok()?.saturating_mul(STEPS_PER_HEAP))
+    }
+
+    fn entry(&mut self, heap: &Nat, budget: &Budget) -> Known<u32> {
+        let mut table = self.0.1.borrow_mut();
+        if table.get(heap).is_none() {
+            let Ok(heap) = u32::try_from(heap) else { return Ok(None) };
+            // Heaps are often asked in ascending order, and each extension has a cost of its own.
+            let reach = (heap as usize + 1).max(table.values.len() + table.values.len() / 64);
+            table.hunt(self.game(), reach, budget)?;
+        }
+        Ok(table.get(heap))
+    }
+
+    fn positions(&self) -> usize {
+        self.0.1.borrow().values.len()
+    }
+
+    fn table(&mut self, request: &TableRequest, budget: &Budget) -> Known<Vec<u32>> {
+        let ([heaps], mut table) = (&request.ranges[..], self.0.1.borrow_mut()) else { return Ok(None) };
+        if request.may_use_period {
+            table.hunt(self.game(), heaps.end, budget)?;
+        } else {
+            budget.begin("heaps", Some(heaps.end as u64));
+            self.game().extend(&mut table.values, heaps.end, budget)?;
+        }
+        budget.reserve(heaps.len().saturating_mul(size_of::<u32>()))?;
+        let mut entries = Vec::with_capacity(heaps.len());
+        while entries.len() < heaps.len() {
+            let heap = heaps.start + entries.len();
+            let first = table.cycle.filter(|_| heap >= table.values.len());
+            let first = first.map_or(heap, |(preperiod, period)| preperiod + (heap - preperiod) % period);
+            let known = table.values[first..].iter().take(heaps.end - heap);
+            budget.spend(1 + known.len() as u64 / 16)?;
+            entries.extend(known.map(|&value| value.into()));
+        }
+        Ok(Some(entries))
+    }
+
+    fn resume(&mut self, entries: &[u32]) -> bool {
+        let mut table = self.0.1.borrow_mut();
+        let more = entries.iter().skip(table.values.len());
+        table.values.extend(more.map_while(|&entry| R::Value::try_from(entry).ok()));
+        true
+    }
+}
+
+impl<R: Recurrence> Values<R> {
+    fn get(&self, heap: &Nat) -> Option<u32> {
+        let listed = usize::try_from(heap).ok().filter(|&heap| heap < self.values.len());
+        let index =
+            listed.or_else(|| self.cycle.map(|(preperiod, period)| preperiod + (heap - preperiod) % period));
+        Some(self.values[index?].into())
+    }
+
     /// Makes the first, small search. Running out of its steps only means that there is no period yet.
-    fn begin(&mut self, game: &impl Recurrence) {
+    fn begin(&mut self, game: &R) {
         if !std::mem::replace(&mut self.has_begun, true) {
             let _ = self.hunt(game, usize::MAX, &Budget::unlimited().with_steps(FIRST_STEPS));
         }
     }
 
     /// Grows the table until a period is proved or it holds `reach` heaps.
-    fn hunt(&mut self, game: &impl Recurrence, reach: usize, budget: &Budget) -> Result<(), Stop> {
-        let mut mex = Mex::default();
+    fn hunt(&mut self, game: &R, reach: usize, budget: &Budget) -> Result<(), Stop> {
+        budget.begin("heaps", (reach < usize::MAX).then_some(reach as u64));
         while self.cycle.is_none() && self.values.len() < reach {
-            let length = (self.values.len() * 3 / 2).max(64);
-            budget.reserve(length * BYTES)?;
-            self.values.reserve_exact(length - self.values.len());
-            while self.values.len() < length {
-                mex.clear();
-                let reads = game.add_options(&self.values, &mut mex);
-                self.values.push(mex.least_missing());
-                budget.spend(1 + (reads / READS_PER_STEP) as u64)?;
-            }
-            self.cycle = proved_cycle(game, &self.values, budget)?;
+            let length = (self.values.len() * 3 / 2).max(64).min(reach);
+            game.extend(&mut self.values, length, budget)?;
+            self.cycle = game.cycle(&self.values, budget)?;
         }
         Ok(())
     }
-}
-
-/// The least period that the end of `values` has kept for a whole window, with its least preperiod.
-fn proved_cycle(game: &impl Recurrence, values: &[u32], budget: &Budget) -> Known<(usize, usize)> {
-    // The Z algorithm, from the end: `kept[p]` counts the last values that equal the one p before.
-    let length = values.len();
-    let from_end = |index: usize| values[length - 1 - index];
-    let mut kept = vec![0; length];
-    let (mut start, mut end) = (0, 0);
-    for period in 1..length {
-        budget.tick()?;
-        let mut run = if period < end { kept[period - start].min(end - period) } else { 0 };
-        while period + run < length && from_end(run) == from_end(period + run) {
-            run += 1;
-        }
-        kept[period] = run;
-        if period + run > end {
-            (start, end) = (period, period + run);
-        }
-        let preperiod = length - period - run;
-        if run >= game.window(preperiod, period) {
-            return Ok(Some((preperiod, period)));
-        }
-    }
-    Ok(None)
 }
 
 /// The least preperiod and period of the sequence that repeats `items[preperiod..]` for ever.

@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use grundy_core::{Budget, Claim, Nat, Outcome, Stop, Sum, Theory};
+use grundy_core::{Budget, Claim, Kernel, Nat, Outcome, Stop, Sum, Theory};
 use grundy_rules::{Rules, Value};
 
 use crate::classic::{Classic, Known, Misere, Play};
+use crate::kernel::Translated;
 use crate::misere::Heaps;
 use crate::notation::{Notation, natural};
 
@@ -18,6 +19,7 @@ where
 {
     let play = Play::of(rules);
     C::covers(play).then(|| {
+        let notation = Rc::new(notation);
         Box::new(Stated { classic, notation, rules: rules.clone(), play, last_long: RefCell::new(None) }) as _
     })
 }
@@ -30,7 +32,7 @@ const STEPS_TO_BEGIN: u64 = 20_000;
 
 struct Stated<C: Classic, N> {
     classic: C,
-    notation: N,
+    notation: Rc<N>,
     rules: Rules,
     play: Play,
     /// One answer asks several questions about a position, and a million piles are worth reading only once.
@@ -68,7 +70,7 @@ impl<C: Classic, N: Notation<C::Position>> Stated<C, N> {
     }
 }
 
-impl<C: Classic, N: Notation<C::Position>> Theory<Value> for Stated<C, N> {
+impl<C: Classic, N: Notation<C::Position> + 'static> Theory<Value> for Stated<C, N> {
     fn claim(&self) -> Claim {
         self.notation.restate(self.classic.claim(self.play, &self.notation.terms()))
     }
@@ -148,6 +150,13 @@ impl<C: Classic, N: Notation<C::Position>> Theory<Value> for Stated<C, N> {
             Ok(position) => position.parts().iter().any(|(part, _)| is_beyond(part)),
             Err(stop) => matches!(stop, Stop::Limit(..)) && self.sides(arguments).is_some(),
         }
+    }
+
+    fn kernel(&self) -> Option<Box<dyn Kernel<Value>>> {
+        Some(Box::new(Translated {
+            kernel: self.classic.kernel(self.play)?,
+            notation: Rc::clone(&self.notation),
+        }))
     }
 
     fn remark(&self, position: &Sum<Value>) -> Option<String> {

@@ -50,6 +50,9 @@ pub struct GameArgs {
     /// Use nothing from the catalogue of classics
     #[arg(long, help_heading = "Methods")]
     no_classics: bool,
+
+    #[arg(skip)]
+    no_period: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -67,6 +70,10 @@ enum Method {
 impl GameArgs {
     pub fn without_classics_if(self, condition: bool) -> GameArgs {
         GameArgs { no_classics: self.no_classics || condition, ..self }
+    }
+
+    pub fn without_period_if(self, no_period: bool) -> GameArgs {
+        GameArgs { no_period, ..self }
     }
 
     /// Compiles the game and runs its top level.
@@ -88,6 +95,7 @@ impl GameArgs {
             certain: self.certain,
             no_classics: self.no_classics,
             search_only: self.method == Method::Search,
+            no_period: self.no_period,
         };
         Ok(Box::leak(Box::new(limits.run(|budget| Judge::new(rules, builtin, settings, budget))?)))
     }

@@ -1,5 +1,6 @@
 //! The flags that bound work, and the progress shown while it lasts.
 
+use std::collections::VecDeque;
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -62,11 +63,39 @@ fn show_progress(monitor: &Monitor, finished: &Receiver<()>) {
         return;
     }
     let line = ProgressBar::new_spinner();
+    let mut pace = Pace::default();
     while is_working(REDRAW) {
-        line.set_message(format!("{} ({} s)", describe(monitor.progress()), started.elapsed().as_secs()));
+        let (progress, elapsed) = (monitor.progress(), started.elapsed());
+        let rate =
+            pace.per_second(progress, elapsed).map(|rate| format!(", {} a second", text::thousands(rate)));
+        line.set_message(format!(
+            "{}{} ({} s)",
+            describe(progress),
+            rate.unwrap_or_default(),
+            elapsed.as_secs()
+        ));
         line.tick();
     }
     line.finish_and_clear();
+}
+
+/// The reports of the last few seconds of one stage, and when each was seen.
+#[derive(Default)]
+struct Pace(VecDeque<(Progress, Duration)>);
+
+impl Pace {
+    const SPAN: Duration = Duration::from_secs(5);
+
+    fn per_second(&mut self, progress: Progress, now: Duration) -> Option<u128> {
+        let is_same_stage =
+            |earlier: &Progress| earlier.unit == progress.unit && earlier.done <= progress.done;
+        self.0.retain(|(earlier, then)| is_same_stage(earlier) && now - *then <= Pace::SPAN);
+        self.0.push_back((progress, now));
+        let (first, then) = self.0.front()?;
+        (u128::from(progress.done - first.done) * 1000)
+            .checked_div((now - *then).as_millis())
+            .filter(|&rate| rate > 0)
+    }
 }
 
 fn describe(progress: Progress) -> String {
@@ -113,6 +142,18 @@ fn parse_size(word: &str) -> Result<usize, &'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_rate_is_that_of_the_last_seconds_of_a_stage() {
+        let (monitor, mut pace) = (Monitor::default(), Pace::default());
+        let budget = Budget::unlimited().with_monitor(&monitor);
+        let mut rate = |done, seconds| {
+            budget.report(done);
+            pace.per_second(monitor.progress(), Duration::from_secs(seconds))
+        };
+        let rates = [rate(0, 0), rate(9000, 3), rate(9300, 6), rate(5, 7)];
+        assert_eq!(rates, [None, Some(3000), Some(100), None]);
+    }
 
     #[test]
     fn sizes_and_times_take_the_usual_units() {

@@ -1,5 +1,6 @@
 //! The `grundy` command. Each subcommand reads a request, asks the judge, and shows its answer.
 
+mod allocator;
 mod batch;
 mod catalogue;
 mod check;
@@ -22,12 +23,12 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use grundy_core::Metered;
-use mimalloc::MiMalloc;
 
+use crate::allocator::Allocator;
 use crate::failure::{Failure, Status};
 
 #[global_allocator]
-static ALLOCATOR: Metered<MiMalloc> = Metered(MiMalloc);
+static ALLOCATOR: Metered<Allocator> = Metered(Allocator);
 
 /// Ample for the deepest nesting that rules may have, on any platform. Untouched pages cost nothing.
 const STACK_BYTES: usize = 256 << 20;

@@ -1,10 +1,13 @@
 //! `grundy table`.
 
+mod checkpoint;
 mod grid;
+mod long_run;
 mod ranges;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 use grundy_core::{Sum, text};
@@ -23,7 +26,8 @@ Examples:
   grundy table take.py 0..69 --wrap 7        a period of 7 lines up in columns
   grundy table queen.py 0..15 0..15          a grid
   grundy table queen.py 0..99 12 --losing    only the losing positions
-  grundy table take.py 0..10^6 --summary")]
+  grundy table take.py 0..10^6 --summary
+  grundy table octal:0.6 0..10^8 --summary --time-limit 0 --checkpoint officers.table")]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
@@ -52,6 +56,14 @@ pub struct Args {
     #[arg(long, conflicts_with = "format", help_heading = "Output")]
     json: bool,
 
+    /// Compute every value, even after a period is proved
+    #[arg(long, help_heading = "Methods")]
+    no_period: bool,
+
+    /// Save a heap table to this file as it grows, and go on from there if the file exists
+    #[arg(long, value_name = "FILE", help_heading = "Limits")]
+    checkpoint: Option<PathBuf>,
+
     #[command(flatten)]
     limits: Limits,
 }
@@ -64,8 +76,14 @@ enum Format {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
-    let judge = args.game.load(&args.limits)?;
-    let table = args.limits.run(|budget| judge.table(read_axes(judge, &args.ranges, budget)?, budget))?;
+    let judge = args.game.clone().without_period_if(args.no_period).load(&args.limits)?;
+    let table = args.limits.run(|budget| {
+        let axes = read_axes(judge, &args.ranges, budget)?;
+        match &args.checkpoint {
+            Some(path) => long_run::tabulate(judge, &axes, path, budget),
+            None => Ok(judge.table(axes, budget)?),
+        }
+    })?;
     let signature = judge.rules().signature(!judge.settings().no_start);
     let names: Vec<String> = (0..table.axes().len()).map(|index| signature.argument_name(index)).collect();
     let format = if args.json { Format::Json } else { args.format };

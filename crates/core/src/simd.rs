@@ -1,13 +1,12 @@
 //! The choice of vector instructions, made at run time.
 
-/// A set of vector instructions that this processor has. Holding one is the proof that it does, on which
-/// the kernels' `unsafe` calls rest.
+/// A set of vector instructions that this processor has. Holding one is the proof that it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Simd(InstructionSet);
 
 /// The sets of instructions that kernels are compiled for. Each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum InstructionSet {
+enum InstructionSet {
     /// Whatever every processor of the target has.
     Portable,
     /// `avx2`, `bmi1`, `bmi2`, `lzcnt` and `popcnt`.
@@ -31,10 +30,24 @@ impl Simd {
             .map(Simd)
     }
 
-    /// The instructions that may be used.
-    pub fn instructions(self) -> InstructionSet {
-        self.0
+    /// Runs `work`, compiled for these instructions. Only code that is inlined into it gains from them, so
+    /// the closure and the loops that it calls are marked `#[inline(always)]`.
+    #[inline]
+    #[allow(unsafe_code)]
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        match self.0 {
+            // SAFETY: only `best` and `available` make this variant, and only if the processor has the features.
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => unsafe { with_avx2(work) },
+            _ => work(),
+        }
     }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -1,6 +1,6 @@
 //! Answers without search: the one shape shared by classic theorems, arguments and discovered laws.
 
-use crate::{Budget, Certainty, Nat, Outcome, Stop, Sum};
+use crate::{Budget, Certainty, Kernel, Nat, Outcome, Stop, Sum};
 
 /// A law of one impartial game, under that game's own ending convention.
 ///
@@ -44,6 +44,11 @@ pub trait Theory<P> {
     /// Whether it is plain from the arguments of `start` (or else of `moves`) that search cannot finish.
     fn is_beyond_search(&self, _arguments: &[P]) -> bool {
         false
+    }
+
+    /// A tuned solver for the game. It is as sure as the theory is of which game this is.
+    fn kernel(&self) -> Option<Box<dyn Kernel<P>>> {
+        None
     }
 
     /// How the law applies to this very position, such as "the piles xor to 5".

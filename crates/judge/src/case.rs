@@ -179,6 +179,16 @@ impl<'a> Case<'a> {
             && self.certain().all(|finding| finding.grundy.is_none())
     }
 
+    /// The part of the question that no finding at least as sure as `certainty` answers, if there is any.
+    pub fn open_question(&self, study: &Study, certainty: Certainty) -> Option<Question> {
+        let sure = || self.findings.iter().filter(|finding| finding.certainty >= certainty);
+        let grundy = self.question.grundy
+            && study.is_normal_impartial()
+            && sure().all(|finding| finding.grundy.is_none());
+        let moves = if sure().any(|finding| finding.has_moves) { Moves::None } else { self.question.moves };
+        (sure().next().is_none() || grundy || moves != Moves::None).then_some(Question { grundy, moves })
+    }
+
     /// Whether nothing that was asked is still in doubt, or worth waiting for.
     pub fn is_settled(&self, study: &Study) -> bool {
         let has_moves = self.question.moves == Moves::None || self.certain().any(|finding| finding.has_moves);

@@ -28,6 +28,8 @@ pub struct Settings {
     pub no_classics: bool,
     /// Use the definition alone: no theorem, pattern or special kernel.
     pub search_only: bool,
+    /// Compute every entry of a table, even after its period is proved.
+    pub no_period: bool,
 }
 
 /// What is wanted besides the winner.
@@ -107,6 +109,12 @@ impl Judge {
     /// The exact results over a box of positions, with one axis for each typed argument.
     pub fn table(&mut self, axes: Vec<Axis>, budget: &Budget) -> Result<Table, Stop> {
         table::tabulate(&mut self.study, axes, budget)
+    }
+
+    /// Takes the first entries of a one-heap table, as [`Table::entries`] gave them for the same rules, so that
+    /// later tables go on from there. It is an error if the game has no such table.
+    pub fn resume(&mut self, entries: &[u32], holds_grundy: bool, budget: &Budget) -> Result<(), Stop> {
+        table::resume(&mut self.study, entries, holds_grundy, budget)
     }
 }
 

@@ -11,6 +11,7 @@ mod example;
 mod independence;
 mod judge;
 mod judgement;
+mod kernels;
 mod methods;
 mod nature;
 mod pattern;

@@ -3,5 +3,6 @@
 pub(crate) mod challenge;
 pub(crate) mod features;
 pub(crate) mod integers;
+pub(crate) mod miniatures;
 pub(crate) mod parameters;
 pub(crate) mod typed;

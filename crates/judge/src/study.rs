@@ -13,6 +13,7 @@ use hashbrown::HashMap;
 use crate::exact::Exact;
 use crate::example::Shape;
 use crate::independence::Piles;
+use crate::kernels::Tuned;
 use crate::nature::Nature;
 use crate::pattern::integers::IntegerLaw;
 use crate::{Settings, Step, Topic};
@@ -33,6 +34,8 @@ pub(crate) struct Study {
     pub laws: Vec<Law>,
     /// Those of the laws that were guessed from tables of integers, with their formulas and proofs.
     pub integer_laws: Vec<Rc<IntegerLaw>>,
+    /// The tuned solvers that apply, in the order in which they were found.
+    pub kernels: Vec<Tuned>,
     pub relations: HashMap<Shape, Result<Rc<Relation>, Unsupported>>,
     pub natures: HashMap<Shape, Rc<Nature>>,
     pub recognitions: HashMap<Shape, Option<Step>>,
@@ -65,6 +68,7 @@ impl Study {
             settings,
             is_one_pile: false,
             pass: None,
+            kernels: theory.as_deref().and_then(Tuned::of).into_iter().collect(),
             laws: theory
                 .map(|theory| Law { topic: Topic::Classic, theory: theory.into() })
                 .into_iter()
@@ -79,6 +83,7 @@ impl Study {
     }
 
     pub fn learn(&mut self, topic: Topic, theory: Rc<dyn Theory<Value>>) {
+        self.kernels.extend(Tuned::of(&*theory));
         self.laws.push(Law { topic, theory });
     }
 

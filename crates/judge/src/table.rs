@@ -2,12 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use grundy_core::{Budget, Int, Limit, Nat, Outcome, Player, Stop, Winner};
+use grundy_core::{
+    Budget, Certainty, Diagnostic, Int, Limit, Nat, Outcome, Player, Stop, Sum, TableRequest, Winner,
+};
 use grundy_native::Kind;
 use grundy_rules::Value;
 
 use crate::exact::outcome_of_code;
-use crate::study::Study;
+use crate::kernels::look_for_shifts;
+use crate::methods::classic;
+use crate::study::{Study, is_normal_impartial};
 use crate::values;
 
 /// The values that one argument takes.
@@ -54,6 +58,9 @@ pub struct Summary {
     /// draw; and for the other partizan classes, 3 for Left, 4 for Right and 5 for "depends".
     pub checksum: u32,
 }
+
+/// A table of fewer positions is done sooner than a kernel is found.
+const FEW_POSITIONS: usize = 2000;
 
 const ILLEGAL: u32 = u32::MAX;
 const WINNERS: [Winner; 6] =
@@ -102,6 +109,20 @@ impl Table {
     /// Whether the cells have Grundy values.
     pub fn holds_grundy(&self) -> bool {
         self.holds_grundy
+    }
+
+    /// The cells as numbers, to be given back to [`Judge::resume`](crate::Judge::resume).
+    pub fn entries(&self) -> &[u32] {
+        &self.codes
+    }
+
+    /// The table of a one-heap game without its first `count` heaps.
+    pub fn without_first(mut self, count: usize) -> Table {
+        if let [Axis::Range(low, _)] = &mut self.axes[..] {
+            *low += count;
+            self.codes.drain(..count.min(self.codes.len()));
+        }
+        self
     }
 
     /// Every cell in order. An illegal position has none.
@@ -158,6 +179,9 @@ pub(crate) fn arguments(axes: &[Axis], mut index: usize) -> Vec<Value> {
 pub(crate) fn tabulate(study: &mut Study, axes: Vec<Axis>, budget: &Budget) -> Result<Table, Stop> {
     let size = size(&axes);
     budget.reserve(size.saturating_mul(size_of::<u32>()))?;
+    if let Some(codes) = by_kernel(study, &axes, size, budget)? {
+        return Ok(Table { axes, first: None, holds_grundy: study.is_normal_impartial(), codes });
+    }
     let mut codes = Vec::new();
     codes.try_reserve_exact(size).map_err(|_| Limit::Capacity("the size of a table"))?;
     let mut table =
@@ -169,6 +193,86 @@ pub(crate) fn tabulate(study: &mut Study, axes: Vec<Axis>, budget: &Budget) -> R
         fill(study, &mut table, size, budget)?;
     }
     Ok(table)
+}
+
+/// The whole table from a kernel, if one covers it, and not too much else lies between it and the origin.
+fn by_kernel(
+    study: &mut Study,
+    axes: &[Axis],
+    size: usize,
+    budget: &Budget,
+) -> Result<Option<Vec<u32>>, Stop> {
+    let range = |axis: &Axis| {
+        let words = axis.words().filter(|words| !words.is_empty())?;
+        Some(usize::try_from(*words.start()).ok()?..usize::try_from(*words.end()).ok()? + 1)
+    };
+    let Some(ranges) = axes.iter().map(range).collect::<Option<Vec<_>>>().filter(|_| !study.uses_start())
+    else {
+        return Ok(None);
+    };
+    let below = ranges.iter().fold(1usize, |cells, range| cells.saturating_mul(range.end));
+    if below < FEW_POSITIONS || below > size.saturating_mul(64).max(1 << 25) {
+        return Ok(None);
+    }
+    let corner = study.rules.position(&axes.iter().map(Axis::last).collect::<Vec<_>>());
+    find_kernels(study, &corner, budget)?;
+    let request = TableRequest { ranges, may_use_period: !study.settings.no_period };
+    for tuned in study.kernels.iter_mut().filter(|tuned| tuned.certainty > Certainty::Conjectured) {
+        if let Some(codes) = tuned.kernel.table(&request, budget)? {
+            return Ok(Some(codes));
+        }
+    }
+    Ok(None)
+}
+
+/// Only a classic's kernel handles splits, and only on one heap.
+fn find_kernels(study: &mut Study, sample: &Value, budget: &Budget) -> Result<(), Stop> {
+    if study.kernels.is_empty() && !study.settings.search_only {
+        look_for_shifts(study, sample, budget)?;
+        if sample.as_int().is_some() && study.relation(sample, budget).is_ok_and(|relation| relation.splits())
+        {
+            classic::step(study, sample, budget)?;
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn resume(
+    study: &mut Study,
+    entries: &[u32],
+    holds_grundy: bool,
+    budget: &Budget,
+) -> Result<(), Stop> {
+    let refusal = || {
+        let error = Diagnostic::new("only a table of one heap can be saved and resumed");
+        error
+            .help("`moves` must take one integer and compile to machine code, with no `start` in between")
+            .into()
+    };
+    if study.uses_start() || !study.rules.signature(false).accepts(1) {
+        return Err(refusal());
+    }
+    let sample = study.rules.position(&[Value::Int(entries.len() as i64)]);
+    find_kernels(study, &sample, budget)?;
+    let mut kernels = study.kernels.iter_mut().filter(|tuned| tuned.certainty > Certainty::Conjectured);
+    let usually_holds_grundy = is_normal_impartial(&study.rules);
+    let holds_grundy = if entries.is_empty() { usually_holds_grundy } else { holds_grundy };
+    if holds_grundy == usually_holds_grundy && kernels.any(|tuned| tuned.kernel.resume(entries)) {
+        return Ok(());
+    }
+    let kind = if holds_grundy { Kind::Grundy } else { Kind::Outcome };
+    let known = (0..).zip(entries.iter().copied()).filter(|&(_, entry)| entry != ILLEGAL);
+    study.exact.table(1, kind).ok_or_else(refusal)?.learn_heaps(entries.len(), known, budget)
+}
+
+/// The entry of a position from a kernel that is sure of its game.
+fn kernel_entry(study: &mut Study, position: &Sum<Value>, budget: &Budget) -> Result<Option<u32>, Stop> {
+    let Some(part) = position.single() else { return Ok(None) };
+    let mut kernels = study.kernels.iter_mut().filter(|tuned| tuned.certainty > Certainty::Conjectured);
+    match kernels.find(|tuned| tuned.kernel.cost(part).is_some_and(|cost| cost < 1 << 40)) {
+        Some(tuned) => tuned.kernel.entry(part, budget),
+        None => Ok(None),
+    }
 }
 
 /// Fills the table, unless it is to hold Grundy values and some position has none.
@@ -216,6 +320,11 @@ fn solve_cell(
     budget: &Budget,
 ) -> Result<Option<u32>, Stop> {
     let Ok(position) = study.build_part(arguments, budget)? else { return Ok(Some(ILLEGAL)) };
+    if study.builtin.is_some()
+        && let Some(entry) = kernel_entry(study, &position, budget)?
+    {
+        return Ok(Some(if grundy { entry } else { entry.min(1) }));
+    }
     if grundy {
         let values =
             values::of_parts(&position, &mut |part| Ok(study.exact.grundy(part, budget)?.map(Nat::from)))?;

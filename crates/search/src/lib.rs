@@ -3,6 +3,7 @@
 //! [`Solver`] works on any [`Game`](grundy_core::Game). It has three methods, none of which recurses:
 //! Grundy values, depth-first search with cut-offs, and retrograde analysis for games with cycles.
 
+mod couples;
 mod finite;
 pub mod graph;
 mod grow;

@@ -36,7 +36,13 @@ impl<G: Game> Walk<'_, G> {
     pub fn replies_by_search(&mut self, turn: &Turn<'_, G::Position>, root: Node, steps: u64) -> Replies<G> {
         let search = |walk: &mut Walk<'_, G>| {
             walk.choose(turn, turn.wanted, |walk, index, option| {
-                let verdict = walk.decide(&turn.parts.after(index, option), turn.mover.map(Player::other))?;
+                let after = turn.parts.after(index, option);
+                if after.single().is_none()
+                    && let Some(is_lost) = walk.known_by_nimbers(&after)
+                {
+                    return Ok(is_lost);
+                }
+                let verdict = walk.decide(&after, turn.mover.map(Player::other))?;
                 Ok(verdict.outcome() == turn.outcome.flipped())
             })
         };
@@ -46,6 +52,9 @@ impl<G: Game> Walk<'_, G> {
             choices = match self.attempt(steps, search)? {
                 Some(choices) => choices,
                 None => self.choose(turn, Moves::One, |walk, index, option| {
+                    if let Some(is_lost) = walk.known_by_nimbers(&turn.parts.after(index, option)) {
+                        return Ok(is_lost);
+                    }
                     let node = walk.node_after_choice(turn, root, index, option)?;
                     Ok(walk.store.outcome(node) == Some(turn.outcome.flipped()))
                 })?,

@@ -7,6 +7,7 @@ use foldhash::fast::RandomState;
 use grundy_core::{Budget, Ending, Limit, Mex, Outcome, Player, Stop, Sum};
 use hashbrown::HashTable;
 
+use crate::couples::Couples;
 use crate::finite::{Allowance, Reach};
 use crate::grow::{self, Map, Paged};
 use crate::values::Value;
@@ -31,6 +32,7 @@ pub(crate) struct Store<P> {
     /// The first cycle met.
     pub cycle: Vec<Node>,
     pub allowance: Allowance,
+    pub couples: Couples,
     pub mex: Mex,
 }
 
@@ -121,6 +123,7 @@ impl<P: Clone + Eq + Hash> Store<P> {
             distances: Map::default(),
             cycle: Vec::new(),
             allowance: Allowance::default(),
+            couples: Couples::default(),
             mex: Mex::default(),
         }
     }

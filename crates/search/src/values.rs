@@ -203,6 +203,6 @@ impl<G: Game> Walk<'_, G> {
     }
 }
 
-fn is_odd(copies: &Nat) -> bool {
+pub(crate) fn is_odd(copies: &Nat) -> bool {
     copies.trailing_zeros() == Some(0)
 }

@@ -150,7 +150,7 @@ impl<G: Game> Walk<'_, G> {
         Ok(())
     }
 
-    /// The outcome after a move, or else the node to search. Values settle a split without its product game.
+    /// The outcome after a move, or else the node to search. Nimbers settle a split without its product game.
     #[inline]
     fn outcome_by_values(&mut self, option: Move<G::Position>) -> Result<Result<Outcome, Node>, Stop> {
         let part = match option {
@@ -159,8 +159,8 @@ impl<G: Game> Walk<'_, G> {
                 let parts = self.intern_sum(sum)?;
                 if let Some(&part) = parts.single() {
                     part
-                } else if let Some(value) = self.value_of_sum(&parts)? {
-                    return Ok(Ok(Outcome::win_if(value != 0)));
+                } else if let Some(is_lost) = self.is_lost_by_nimbers(&parts)? {
+                    return Ok(Ok(Outcome::win_if(!is_lost)));
                 } else {
                     let node = self.node(&parts, None)?;
                     return Ok(self.store.outcome(node).ok_or(node));

@@ -1,9 +1,10 @@
 //! Chomp.
 
-use grundy_core::{Budget, Claim, Game, Nat, Outcome, Sum};
+use grundy_core::{Budget, Claim, Game, Kernel, Nat, Outcome, Sum};
 
 use crate::catalogue::Entry;
 use crate::classic::{Classic, Known, Misere, Play, Terms, range, theorem};
+use crate::kernel::ChompKernel;
 use crate::notation::Grid;
 use crate::picture;
 use crate::stated::stated;
@@ -15,7 +16,7 @@ pub(crate) const ENTRY: Entry = Entry {
     example: "4 4",
     measure: Some("the number of squares"),
     rules: include_str!("../../rules/chomp.py"),
-    theory: |rules| stated(Chomp::Misere, Grid::picture(), rules).filter(|_| rules.is_misere()),
+    theory: |rules| stated(Chomp::Forbidden, Grid::picture(), rules).filter(|_| !rules.is_misere()),
     picture: picture::board,
 };
 
@@ -87,6 +88,10 @@ impl Classic for Chomp {
         let short = u8::try_from((&height).min(&width)).unwrap_or(u8::MAX);
         let staircases = (1..=short).fold(Nat::ONE, |count, row| count * ((&height).max(&width) + row) / row);
         staircases * rows.iter().sum::<Nat>() > Nat::ONE << 32
+    }
+
+    fn kernel(&self, _: Play) -> Option<Box<dyn Kernel<Vec<Nat>>>> {
+        Some(Box::new(ChompKernel::new(*self != Chomp::Forbidden)))
     }
 
     fn remark(&self, rows: &Vec<Nat>, _: Play) -> Option<String> {

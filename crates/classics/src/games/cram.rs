@@ -1,10 +1,11 @@
 //! Cram.
 
-use grundy_core::{Budget, Claim, Nat, Stop, Sum};
+use grundy_core::{Budget, Claim, Kernel, Nat, Stop, Sum};
 
 use super::octal::Octal;
 use crate::catalogue::Entry;
-use crate::classic::{Classic, Known, Play, Terms, is_odd, lowered, theorem, xor};
+use crate::classic::{Classic, Known, Play, Terms, is_odd, lowered, no_theorem, theorem, xor};
+use crate::kernel::CramKernel;
 use crate::notation::{Cell, Grid};
 use crate::picture;
 use crate::stated::stated;
@@ -16,7 +17,9 @@ pub(crate) const ENTRY: Entry = Entry {
     example: "4 5",
     measure: Some("the number of free cells"),
     rules: include_str!("../../rules/cram.py"),
-    theory: |rules| stated(Cram::new()?, Grid::picture(), rules),
+    theory: |rules| {
+        stated(Cram::new()?, Grid::picture(), rules).or_else(|| stated(MisereCram, Grid::picture(), rules))
+    },
     picture: picture::board,
 };
 
@@ -57,8 +60,7 @@ impl Classic for Cram {
     }
 
     fn options(&self, free: &Vec<Cell>) -> impl Iterator<Item = Sum<Vec<Cell>>> {
-        let dominoes = free.iter().flat_map(|&(r, c)| [[(r, c), (r, c + 1)], [(r, c), (r + 1, c)]]);
-        dominoes.filter(|&[_, other]| is_free(free, other)).map(|domino| Sum::of(cover(free, domino)))
+        options(free)
     }
 
     fn grundy(&self, free: &Vec<Cell>, budget: &Budget) -> Known<Nat> {
@@ -99,9 +101,44 @@ impl Classic for Cram {
         free.len() > 36
     }
 
+    fn kernel(&self, play: Play) -> Option<Box<dyn Kernel<Vec<Cell>>>> {
+        Some(Box::new(CramKernel::new(play)))
+    }
+
     fn remark(&self, free: &Vec<Cell>, _: Play) -> Option<String> {
         is_mirrored(free).then(|| "the board looks the same after a half turn".to_owned())
     }
+}
+
+/// Mirroring fails in misère play, which leaves only the kernel.
+pub(crate) struct MisereCram;
+
+impl Classic for MisereCram {
+    type Position = Vec<Cell>;
+
+    fn covers(play: Play) -> bool {
+        play == Play::Misere
+    }
+
+    fn claim(&self, _: Play, _: &Terms) -> Claim {
+        no_theorem(
+            "the winners come from search",
+            "mirroring fails in misère play, and no other theorem is known",
+        )
+    }
+
+    fn options(&self, free: &Vec<Cell>) -> impl Iterator<Item = Sum<Vec<Cell>>> {
+        options(free)
+    }
+
+    fn kernel(&self, play: Play) -> Option<Box<dyn Kernel<Vec<Cell>>>> {
+        Some(Box::new(CramKernel::new(play)))
+    }
+}
+
+fn options(free: &[Cell]) -> impl Iterator<Item = Sum<Vec<Cell>>> {
+    let dominoes = free.iter().flat_map(|&(r, c)| [[(r, c), (r, c + 1)], [(r, c), (r + 1, c)]]);
+    dominoes.filter(|&[_, other]| is_free(free, other)).map(|domino| Sum::of(cover(free, domino)))
 }
 
 fn is_free(free: &[Cell], cell: Cell) -> bool {

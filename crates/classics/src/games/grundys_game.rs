@@ -1,7 +1,15 @@
 //! Grundy's game. Whether its values ever repeat is an open problem, so it has no theorem.
 
+use grundy_core::{Claim, Kernel, Nat, Sum};
+use grundy_octal::Code;
+
+use super::octal::splits;
 use crate::catalogue::Entry;
+use crate::classic::{Classic, Play, Terms, no_theorem, sorted_heaps};
+use crate::notation::Heap;
+use crate::period::Table;
 use crate::picture;
+use crate::stated::stated;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "grundys-game",
@@ -10,6 +18,28 @@ pub(crate) const ENTRY: Entry = Entry {
     example: "13",
     measure: Some("the size of the heap"),
     rules: include_str!("../../rules/grundys_game.py"),
-    theory: |_| None,
+    theory: |rules| stated(GrundysGame, Heap::plain(), rules),
     picture: picture::heaps,
 };
+
+pub(crate) struct GrundysGame;
+
+impl Classic for GrundysGame {
+    type Position = Nat;
+
+    fn claim(&self, _: Play, _: &Terms) -> Claim {
+        no_theorem("the Grundy values come from a table", "whether they ever repeat is an open problem")
+    }
+
+    fn options(&self, n: &Nat) -> impl Iterator<Item = Sum<Nat>> {
+        splits(n.clone(), Nat::ONE, n.clone()).filter(|[smaller, larger]| smaller != larger).map(Sum::from)
+    }
+
+    fn essence(&self, parts: Vec<Nat>) -> Vec<Nat> {
+        sorted_heaps(parts)
+    }
+
+    fn kernel(&self, _: Play) -> Option<Box<dyn Kernel<Nat>>> {
+        Some(Table::new(Code::grundys_game()).kernel())
+    }
+}

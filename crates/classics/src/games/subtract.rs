@@ -1,6 +1,7 @@
 //! Subtraction games with a finite set of takes.
 
-use grundy_core::{Budget, Claim, Mex, Nat, Stop, Sum, text};
+use grundy_core::{Budget, Claim, Kernel, Nat, Simd, Stop, Sum, text};
+use grundy_sieve::{Goal, extend_heaps};
 
 use crate::catalogue::{Entry, Family, parameter};
 use crate::classic::{Classic, Known, Misere, Play, Terms};
@@ -38,10 +39,11 @@ fn read_takes(list: &str) -> Result<Vec<Nat>, Stop> {
 }
 
 pub(crate) struct Subtraction {
-    /// Positive and ascending.
-    takes: Vec<usize>,
-    table: Table,
+    table: Table<Takes>,
 }
+
+/// Positive and ascending.
+struct Takes(Vec<usize>);
 
 impl Subtraction {
     /// The game with these takes, unless one is 0, which is no move, or is too large for any table.
@@ -50,15 +52,13 @@ impl Subtraction {
             takes.into_iter().map(|take| take.try_into().ok()).collect::<Option<_>>()?;
         takes.sort_unstable();
         takes.dedup();
-        (takes.first() != Some(&0)).then(|| Subtraction { takes, table: Table::default() })
-    }
-
-    fn largest(&self) -> usize {
-        self.takes.last().copied().unwrap_or(0)
+        (takes.first() != Some(&0)).then(|| Subtraction { table: Table::new(Takes(takes)) })
     }
 
     fn heaps_after(&self, n: &Nat) -> impl Iterator<Item = Nat> {
-        self.takes
+        self.table
+            .game()
+            .0
             .iter()
             .map(|&take| Nat::from(take))
             .take_while(move |take| take <= n)
@@ -66,11 +66,42 @@ impl Subtraction {
     }
 }
 
-impl Recurrence for Subtraction {
-    fn add_options(&self, values: &[u32], mex: &mut Mex) -> usize {
-        let takes = &self.takes[..self.takes.partition_point(|&take| take <= values.len())];
-        takes.iter().for_each(|take| mex.insert(values[values.len() - take]));
-        takes.len()
+impl Takes {
+    fn largest(&self) -> usize {
+        self.0.last().copied().unwrap_or(0)
+    }
+}
+
+impl Recurrence for Takes {
+    type Value = u32;
+    const KERNEL: &str = "the kernel for subtraction games";
+
+    fn extend(&self, values: &mut Vec<u32>, length: usize, budget: &Budget) -> Result<(), Stop> {
+        extend_heaps(&self.0, Goal::Values, values, length, Simd::best(), budget)
+    }
+
+    /// The Z algorithm, from the end: `kept[p]` counts the last values that equal the one p before.
+    fn cycle(&self, values: &[u32], budget: &Budget) -> Known<(usize, usize)> {
+        let length = values.len();
+        let from_end = |index: usize| values[length - 1 - index];
+        budget.reserve(length * size_of::<usize>())?;
+        let mut kept = vec![0; length];
+        let (mut start, mut end) = (0, 0);
+        for period in 1..length.saturating_sub(self.largest().saturating_sub(1)) {
+            budget.tick()?;
+            let mut run = if period < end { kept[period - start].min(end - period) } else { 0 };
+            while period + run < length && from_end(run) == from_end(period + run) {
+                run += 1;
+            }
+            kept[period] = run;
+            if period + run > end {
+                (start, end) = (period, period + run);
+            }
+            if run >= self.largest() {
+                return Ok(Some((length - period - run, period)));
+            }
+        }
+        Ok(None)
     }
 
     fn window(&self, _: usize, _: usize) -> usize {
@@ -86,9 +117,9 @@ impl Classic for Subtraction {
         let reason = format!(
             "a value depends only on the {} before it, so once so long a window comes again, all that follows \
              does",
-            self.largest()
+            self.table.game().largest()
         );
-        self.table.claim(self, play, n, &reason)
+        self.table.claim(play, n, &reason)
     }
 
     fn options(&self, n: &Nat) -> impl Iterator<Item = Sum<Nat>> {
@@ -96,7 +127,11 @@ impl Classic for Subtraction {
     }
 
     fn grundy(&self, n: &Nat, budget: &Budget) -> Known<Nat> {
-        Ok(self.table.value(self, n, budget)?.map(Nat::from))
+        Ok(self.table.value(n, budget)?.map(Nat::from))
+    }
+
+    fn kernel(&self, play: Play) -> Option<Box<dyn Kernel<Nat>>> {
+        (play == Play::Normal).then(|| self.table.kernel())
     }
 
     fn move_to(&self, n: &Nat, target: &Nat, budget: &Budget) -> Known<Sum<Nat>> {

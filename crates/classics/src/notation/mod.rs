@@ -37,6 +37,11 @@ pub(crate) trait Notation<P> {
         claim
     }
 
+    /// Whether a position is just the size of a heap.
+    fn is_plain_heap(&self) -> bool {
+        false
+    }
+
     /// Whether typing two numbers gives a whole board with so many rows and columns.
     fn is_typed_as_board(&self) -> bool {
         false

@@ -110,6 +110,10 @@ impl Notation<Nat> for Heap {
         }
         restricted(claim, self.axis.bound())
     }
+
+    fn is_plain_heap(&self) -> bool {
+        self.axis.is_plain()
+    }
 }
 
 /// `claim`, for only those positions that meet the `conditions`. It has no periods, because the least

@@ -8,7 +8,7 @@ use super::probe::{Effort, Probe};
 use super::trial::{LARGEST_SIDE, Samples, Suspect};
 use crate::classic::Play;
 use crate::games::chomp::Chomp;
-use crate::games::cram::Cram;
+use crate::games::cram::{Cram, MisereCram};
 use crate::notation::{Cell, Cells, Grid, Layout, Notation, Rows};
 
 /// Writes a board with so many rows and columns, in which the cells that pass the test are free.
@@ -107,6 +107,7 @@ where
             .with_boards(is_rectangle)
             .stand_trial(probe, &samples)?;
     }
+    Suspect::new(MisereCram, [notation.clone()], "Cram").stand_trial(probe, &samples)?;
     chomp(probe, &[notation], &|rows| draw(rows.len(), rows[0], &|r, c| c < rows[r]))
 }
 

@@ -2,8 +2,7 @@
 
 use grundy_core::{Int, Nat};
 use grundy_logic::{Formula, Term};
-
-use crate::games::octal::{NOTHING, ONE_HEAP, TWO_HEAPS};
+use grundy_octal::{NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
 
 /// For each kind of move, its condition and the parts that it leaves.
 pub(super) type Options = Vec<(Formula, Vec<Vec<Term>>)>;
@@ -40,13 +39,25 @@ pub(super) fn lasker(heap: &[Term], k: &Term) -> Options {
     [nim(heap, k), vec![split(&heap[0], k)]].concat()
 }
 
+pub(super) fn grundys_game(heap: &[Term], k: &Term) -> Options {
+    let (fits, parts) = split(&heap[0], k);
+    vec![(fits & (k * 2).differs_from(&heap[0]), parts)]
+}
+
+/// The variable after `k`, which stands for any integer too.
+fn after(k: &Term) -> Term {
+    Term::var(k.free_variables()[0].0 + 1)
+}
+
 pub(super) fn octal(n: &Term, k: &Term, digits: &[u8]) -> Options {
     let moves = |(take, &digit): (usize, &u8)| {
         let (rest, whole) = (n - take, vec![vec![n - take]]);
+        let (fits, others) = split(&(&rest - k), &after(k));
         let kinds = [
             (NOTHING, (rest.equals(0), whole.clone())),
             (ONE_HEAP, (rest.at_least(1), whole)),
             (TWO_HEAPS, split(&rest, k)),
+            (THREE_HEAPS, (k.at_least(1) & fits, [vec![vec![k.clone()]], others].concat())),
         ];
         kinds.into_iter().filter(move |(bit, _)| digit & bit != 0).map(|(_, option)| option)
     };

@@ -2,6 +2,7 @@
 
 use grundy_core::int::ops::BitTest;
 use grundy_core::{Nat, Stop, text};
+use grundy_octal::{NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
 use grundy_rules::Value;
 
 use super::probe::{Effort, Probe, Seen};
@@ -11,10 +12,11 @@ use super::{Search, laws};
 use crate::classic::Classic;
 use crate::games::bash::Bash;
 use crate::games::factor_game::FactorGame;
+use crate::games::grundys_game::GrundysGame;
 use crate::games::halving::Halving;
 use crate::games::lasker_nim::Lasker;
 use crate::games::nim::NimHeap;
-use crate::games::octal::{NOTHING, ONE_HEAP, Octal, TWO_HEAPS};
+use crate::games::octal::Octal;
 use crate::games::prime_power::PrimePower;
 use crate::games::subtract::Subtraction;
 use crate::notation::{Axis, Gap, Heap, Notation, Parts, natural, number};
@@ -217,22 +219,27 @@ fn beyond_constants(probe: &Probe) -> Nat {
     probe.constants().last().cloned().unwrap_or_default() * 2u8 + 64u8
 }
 
-/// The games in which a move may leave two heaps, or none.
+/// The games in which a move may leave several heaps, or none.
 fn breaking_games(probe: &Probe, heap: &Heap) -> Search {
     let styles =
         || [Parts::AtLeastOne, Parts::AlwaysTwo, Parts::NoEmpty].map(|parts| Heap { parts, ..heap.clone() });
     with_samples(heap, |samples| {
         let lasker = |heap: &Heap| Model::new(heap, 1, &laws::lasker);
         Suspect::new(Lasker, styles(), "Lasker's Nim").with_model(&lasker).stand_trial(probe, samples)?;
+        let unequal = |heap: &Heap| Model::new(heap, 1, &laws::grundys_game);
+        Suspect::new(GrundysGame, styles(), "Grundy's game")
+            .with_model(&unequal)
+            .stand_trial(probe, samples)?;
         let Some(digits) = octal_digits(probe)? else { return Ok(()) };
         let Some(game) = Octal::new(&digits.iter().map(|&digit| digit.into()).collect::<Vec<_>>()) else {
             return Ok(());
         };
-        let code = format!("{}.{}", digits[0], digits[1..].iter().map(u8::to_string).collect::<String>());
+        let code = game.code().to_string();
         let title = match code.as_str() {
             "0.77" => "Kayles, the octal game 0.77".to_owned(),
             "0.07" => "Dawson's Kayles, the octal game 0.07".to_owned(),
             "0.137" => "Dawson's chess, the octal game 0.137".to_owned(),
+            _ if game.code().most_heaps() == 3 => format!("the hexadecimal game {code}"),
             _ => format!("the octal game {code}"),
         };
         let octal = |heap: &Heap| Model::new(heap, 1, &|heap, k| laws::octal(&heap[0], k, &digits));
@@ -255,7 +262,9 @@ fn octal_digits(probe: &Probe) -> Result<Option<Vec<u8>>, Stop> {
                 .then(|| usize::try_from(&size - left).ok())
                 .flatten()
                 .and_then(|take| digits.get_mut(take));
-            let bit = usize::try_from(count).ok().and_then(|count| [NOTHING, ONE_HEAP, TWO_HEAPS].get(count));
+            let bit = usize::try_from(count)
+                .ok()
+                .and_then(|count| [NOTHING, ONE_HEAP, TWO_HEAPS, THREE_HEAPS].get(count));
             let Some((digit, bit)) = digit.zip(bit) else { return Ok(None) };
             *digit |= bit;
         }

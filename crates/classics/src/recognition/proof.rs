@@ -30,7 +30,7 @@ pub(super) enum Verdict {
     Unknown,
 }
 
-/// The moves of a classic from the position with these numbers, for any value of one more variable.
+/// The moves of a classic from the position with these numbers, for any value of one more variable and of the next.
 pub(super) type Laws<'a> = &'a dyn Fn(&[Term], &Term) -> Options;
 
 /// A notation, as formulas. It must mean just what its `read` and `write` do.
@@ -49,7 +49,8 @@ impl Model {
         let domain = Formula::all(sizes.iter().map(|size| size.at_least(0))) & condition;
         let rule = |(guard, parts): (Formula, Vec<Vec<Term>>)| {
             let parts = parts.into_iter().map(|part| notation.arguments(&before, part));
-            Some(Rule::split([free], guard, parts.collect::<Option<_>>()?))
+            let second = Some(Var(free.0 + 1)).filter(|&second| guard.mentions(second));
+            Some(Rule::split([free].into_iter().chain(second), guard, parts.collect::<Option<_>>()?))
         };
         let rules = laws(&sizes, &free.into()).into_iter().map(rule).collect::<Option<_>>()?;
         Some(Model { arity, domain, rules, is_partial: false })

@@ -250,6 +250,10 @@ impl<P, N: Notation<P>> Notation<P> for Recognised<N> {
         Claim { grounds, certainty: Certainty::Conjectured, ..claim }
     }
 
+    fn is_plain_heap(&self) -> bool {
+        self.inner.is_plain_heap()
+    }
+
     fn is_typed_as_board(&self) -> bool {
         self.is_typed_as_board
     }

@@ -13,9 +13,9 @@ fn every_entry_loads_and_plays_its_example() {
         assert!(rules.program().docstring().is_some());
         let example = position(&rules, game.example());
         assert!(!options(&rules, &example).is_empty(), "{}", game.name());
-        assert_eq!(theory.is_none(), game.name() == "grundys-game");
+        assert!(theory.is_some());
         if let Some(claim) = theory.map(|theory| theory.claim()) {
-            assert_eq!(claim.certainty, Certainty::Proved);
+            assert_eq!(claim.certainty == Certainty::Proved, game.name() != "grundys-game");
             for text in [claim.statement, claim.grounds] {
                 assert!(
                     !text.starts_with(char::is_uppercase) && !text.ends_with('.') && !text.contains("  "),
@@ -42,8 +42,8 @@ fn a_bad_parameter_is_named() {
         ("subtract:", "a take is missing"),
         ("subtract:1,x", "`x` is not a positive integer"),
         ("subtract:0,1", "`0` is not a positive integer"),
-        ("octal:0.8", "its digits go from 0 to 7"),
-        ("octal:2.1", "must be 0 or 4"),
+        ("octal:0.G", "its digits go from 0 to 7"),
+        ("octal:2.1", "must be 0, 4, 8 or C"),
         ("octal:137", "it has no point"),
         ("octal:0.", "no digit after the point"),
     ];

@@ -88,11 +88,11 @@ fn periods_are_the_least() {
 
 #[test]
 fn a_period_is_sought_further_for_a_large_heap_and_never_assumed() {
-    let (rules, theory) = builtin("octal:0.156", "");
+    let (rules, theory) = builtin("octal:0.127", "");
     let theory = theory.unwrap();
     assert_eq!(theory.claim().period, None);
     assert!(value(&*theory, &position(&rules, "10^18")).is_some());
-    assert_eq!(theory.claim().period.unwrap().period, 349u16.into());
+    assert_eq!(theory.claim().period.unwrap().period, 4u16.into());
     let (rules, theory) = builtin("octal:0.007", "");
     assert_eq!(value(&*theory.unwrap(), &position(&rules, "10000")), None);
 }

@@ -159,6 +159,11 @@ fn other_linear_classics_are_proved() {
         .for_each(|(path, description)| assert_proved(&corpus_file(path), description, &heaps(60)[1..]));
     let by_last = "def start(n):\n return 1, n\ndef moves(last, n):\n return [(k, n - k) for k in range(1, min(n, 3 * last) + 1)]";
     assert_proved(by_last, "Fibonacci Nim with the factor 3", &heaps(60));
+    for (name, title) in [("grundys-game", "Grundy's game"), ("octal:0.3F", "the hexadecimal game 0.3F")] {
+        let found = recognised(&load(Builtin::find(name).unwrap().unwrap().source(), ""), "9").unwrap();
+        assert_eq!(found.description, title);
+        assert!(found.theory.claim().certainty > Certainty::Conjectured, "{name}");
+    }
     let dawson = Builtin::find("octal:0.137").unwrap().unwrap().source();
     assert_proved(&dawson.text, "Dawson's chess, the octal game 0.137", &heaps(60));
 }
@@ -287,13 +292,14 @@ fn near_misses_are_not_recognised() {
 
 #[test]
 fn a_theorem_of_normal_play_is_not_offered_for_misere_play() {
-    for (path, line) in [("bowling_pins", "9"), ("cram", "2 2"), ("greedy_nim", "3 3"), ("chomp_rows", "3 2")]
-    {
+    for (path, line) in [("bowling_pins", "9"), ("greedy_nim", "3 3"), ("chomp_rows", "3 2")] {
         assert!(
             recognised(&rules(&corpus_file(&format!("classics/{path}.py")), "--misere"), line).is_none(),
             "{path}"
         );
     }
+    let cram = recognised(&rules(&corpus_file("classics/cram.py"), "--misere"), "2 2").unwrap();
+    assert_eq!(cram.theory.claim().statement, "the winners come from search");
 }
 
 #[test]

@@ -93,6 +93,12 @@ fn octal_games() {
         assert_complete(&format!("octal:{code}"), "", &with_sums(heaps(220), 40));
     }
     assert_complete("kayles", "", &with_sums(heaps(220), 40));
+    for code in ["0.8", "0.A", "8.0"] {
+        let (rules, theory) = builtin(&format!("octal:{code}"), "");
+        let theory = theory.unwrap();
+        let decided = check(&rules, &*theory, &heaps(60)).decided;
+        assert_eq!(decided > 0, theory.claim().period.is_some(), "{code}");
+    }
 }
 
 #[test]
@@ -253,7 +259,7 @@ fn strategies_on_large_boards_beat_random_replies() {
 #[test]
 fn theorems_step_aside_where_they_do_not_hold() {
     let normal_only = "greedy-nim staircase-nim moore-nim lasker-nim kayles octal mock-turtles ruler green-hackenbush \
-                       factor-game cram grundys-game";
+                       factor-game grundys-game chomp";
     normal_only.split(' ').for_each(|name| assert_steps_aside(name, "--misere"));
     let odd_settings = [
         ("bash", "M=0"),
@@ -262,10 +268,9 @@ fn theorems_step_aside_where_they_do_not_hold() {
         ("subtract", "A=[0,1]"),
         ("subtract", "A=[-1,2]"),
         ("octal", "DIGITS=[2,7]"),
-        ("octal", "DIGITS=[0,8]"),
+        ("octal", "DIGITS=[0,16]"),
         ("fibonacci", "FACTOR=0"),
         ("moore-nim", "K=0"),
-        ("chomp", "MISERE=False"),
     ];
     odd_settings.into_iter().for_each(|(name, flags)| assert_steps_aside(name, flags));
     for (name, flags, line) in [

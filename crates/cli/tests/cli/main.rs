@@ -3,6 +3,7 @@
 mod arguments;
 mod bad_input;
 mod batch;
+mod checkpoint;
 mod claims;
 mod corpus;
 mod docs;

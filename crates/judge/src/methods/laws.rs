@@ -1,13 +1,14 @@
 //! Applies the theories found so far to a position: values of the parts, their xor, and a winning move.
 
 use grundy_core::int::ops::BitTest;
-use grundy_core::{Budget, Certainty, Claim, Nat, Outcome, Stop, Sum, Theory, for_each_move};
+use grundy_core::{Budget, Certainty, Claim, Nat, Outcome, Stop, Sum, Theory, for_each_move, text};
 use grundy_rules::Value;
 use grundy_search::Moves;
 use hashbrown::HashMap;
 
 use super::unless_limited;
 use crate::case::{Case, Finding, GoodMove};
+use crate::pattern::miniatures;
 use crate::study::{Law, Study};
 use crate::{Step, Topic, values};
 
@@ -26,12 +27,31 @@ pub(super) fn apply(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> 
         case.is_beyond_search |= arguments
             .is_some_and(|typed| typed.parts().iter().any(|(part, _)| law.theory.is_beyond_search(part)));
         if let Some(finding) = unless_limited(consult(study, case, &law, budget))?.flatten()
-            && (finding.certainty > Certainty::Conjectured || !study.settings.certain)
+            && (finding.certainty > Certainty::Conjectured
+                || !study.settings.certain && survives_miniatures(study, case, &law, budget)?)
         {
             case.record(finding)?;
         }
     }
     Ok(())
+}
+
+/// Whether a law is right on the shrunk copies of the first few parts. If not, a step says where it fails.
+fn survives_miniatures(
+    study: &mut Study,
+    case: &mut Case<'_>,
+    law: &Law,
+    budget: &Budget,
+) -> Result<bool, Stop> {
+    for (typed, _) in case.typed.parts().iter().take(4) {
+        if let Some(copy) = miniatures::counterexample(study, &*law.theory, typed, budget)? {
+            let copy = text::excerpt(&study.rules.write_typed(&Sum::of(copy), study.uses_start()));
+            let text = format!("a law that fits other positions fails at {copy}, a shrunk copy of this one");
+            case.steps.push(Step::new(Topic::Pattern, text));
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// The steps that state a law and its grounds.

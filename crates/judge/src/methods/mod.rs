@@ -2,6 +2,7 @@
 
 pub(crate) mod arguments;
 pub(crate) mod classic;
+mod kernel;
 pub(crate) mod kind;
 pub(crate) mod laws;
 pub(crate) mod pattern;
@@ -21,12 +22,14 @@ type Method = fn(&mut Study, &mut Case<'_>, &Budget) -> Result<(), Stop>;
 /// Cheap before dear, so that a small position is answered at once, and still gets a reason if it has one.
 const METHODS: &[Method] = &[
     build_briefly,
-    classic::identify,
+    classic,
     arguments::briefly,
     piles::split,
+    kernel::briefly,
     search::briefly,
     arguments::fully,
     pattern::guess,
+    kernel::fully,
     search::fully,
 ];
 
@@ -43,6 +46,13 @@ pub(crate) fn run(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Re
         }
     }
     Ok(())
+}
+
+/// A classic's kernel reaches far past plain search, so it runs even where the theorem says that is hopeless.
+fn classic(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
+    classic::identify(study, case, budget)?;
+    kernel::of_classic(study, case, budget)?;
+    kernel::of_lookalike(study, case, budget)
 }
 
 /// Runs `start`, unless that is slow: a theorem may answer for a board that could never be built.

@@ -10,8 +10,14 @@ use grundy_judge::{Answer, Judge, Moves, Question, Settings};
 use grundy_rules::{Program, Rules, Setup};
 
 const SEARCH: Settings = Settings { search_only: true, ..DISCOVERY };
-const DISCOVERY: Settings =
-    Settings { no_classics: true, no_start: true, first: None, certain: false, search_only: false };
+const DISCOVERY: Settings = Settings {
+    no_classics: true,
+    no_start: true,
+    first: None,
+    certain: false,
+    search_only: false,
+    no_period: false,
+};
 
 fn load(text: &str, settings: Settings) -> Judge {
     let budget = Budget::unlimited();

@@ -2,3 +2,4 @@
 
 mod features;
 mod integers;
+mod kernels;

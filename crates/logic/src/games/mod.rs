@@ -2,6 +2,7 @@
 
 mod closure;
 mod induction;
+mod invariance;
 mod law;
 mod measure;
 mod obligation;
@@ -14,6 +15,7 @@ mod theorem;
 mod window;
 
 pub use closure::{Closed, closed, closed_on};
+pub use invariance::{Invariant, invariant};
 pub use law::Law;
 pub use measure::Measure;
 pub use sameness::{Equivalent, SameGame, SameSides, equivalent, same_game, same_sides};

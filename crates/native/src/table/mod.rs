@@ -128,6 +128,26 @@ impl Tabulator {
         Ok(())
     }
 
+    /// Takes values of a one-argument game that were computed before, at positions below `length`.
+    pub fn learn_heaps(
+        &mut self,
+        length: usize,
+        values: impl Iterator<Item = (i64, u32)>,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        self.store.adopt(
+            &Region([Extent { low: 0, high: length as i64 }].into_iter().collect()),
+            Need::Answer,
+            budget,
+        )?;
+        for (heap, value) in values.filter(|&(_, value)| value < Cell::VALUES) {
+            if self.known(&[heap]).is_none() {
+                self.store.set(&[heap], Cell::of(value), budget)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The value of `position`, if that has been computed.
     #[inline]
     pub fn known(&self, position: &[i64]) -> Option<u32> {

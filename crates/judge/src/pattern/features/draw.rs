@@ -116,11 +116,14 @@ fn word(slot: &Slot, letters: &[char], named: &[char], length: usize, dice: &mut
             palette.iter().copied().filter(|c| !slot.is_distinct || word.last() != Some(c)).collect();
         word.extend(dice.choice(allowed));
     }
-    if dice.u8(..6) == 0 {
-        let mirrored: Vec<char> = (0..word.len()).map(|i| word[i.min(word.len() - 1 - i)]).collect();
-        if slot.admits(&Item::Word(mirrored.clone())) {
-            return mirrored;
-        }
-    }
-    word
+    // Chance alone seldom gives a palindrome, doubled letters or a repeated block.
+    let (style, block) = (dice.u8(..12), dice.usize(2..=3));
+    let source = |place: usize| match style {
+        0 | 1 => place.min(word.len() - 1 - place),
+        2 => place / 2,
+        3 => place % block,
+        _ => place,
+    };
+    let styled: Vec<char> = (0..word.len()).map(|place| word[source(place)]).collect();
+    if slot.admits(&Item::Word(styled.clone())) { styled } else { word }
 }

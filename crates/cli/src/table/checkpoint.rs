@@ -1,0 +1,127 @@
+//! The file in which a heap table is saved. `docs/performance.md` gives its layout.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Write};
+use std::path::Path;
+
+use grundy_core::{Budget, Diagnostic, Game, Stop};
+use grundy_judge::Judge;
+
+use crate::failure::{Failure, plainly};
+
+const MAGIC: &[u8] = b"grundy heap table\n";
+const VERSION: u32 = 1;
+
+/// The entries of heaps 0, 1, 2, ...
+#[derive(Default)]
+pub struct Saved {
+    pub entries: Vec<u32>,
+    pub holds_grundy: bool,
+}
+
+/// What decides a table. A built-in goes by its name, since its text may be reworded.
+pub fn identity(judge: &Judge) -> String {
+    let rules = judge.rules();
+    let source = rules.program().source();
+    let builtin = grundy_classics::Builtin::find(&source.name).ok().flatten();
+    let game = match builtin.filter(|builtin| builtin.source().text == source.text) {
+        Some(_) => format!("built-in {}", source.name.split(':').next().unwrap_or_default()),
+        None => source.text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n").trim_end().to_owned(),
+    };
+    let parameters = rules.parameters().into_iter().map(|(name, value)| format!("\n{name} = {value}"));
+    format!("{game}{}\nmisere: {}", parameters.collect::<String>(), rules.is_misere())
+}
+
+/// The table in the file at `path`, or `None` if there is no such file.
+pub fn load(path: &Path, identity: &str, budget: &Budget) -> Result<Option<Saved>, Failure> {
+    let refuse = |fault: &str| {
+        let error = Diagnostic::new(format!("`{}` {fault}", path.display()));
+        Failure::from(
+            error.help("it was left as it is; name another file, or remove this one to start again"),
+        )
+    };
+    let size = match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(error) => return Err(Failure::unreadable(path, &error)),
+        Ok(metadata) if !metadata.is_file() => return Err(refuse("is not a file")),
+        Ok(metadata) => metadata.len(),
+    };
+    let read = |most: u64| {
+        let mut bytes = Vec::new();
+        let file = File::open(path).map(BufReader::new);
+        file.and_then(|file| file.take(most).read_to_end(&mut bytes))
+            .map_err(|e| Failure::unreadable(path, &e))?;
+        Ok::<_, Failure>(bytes)
+    };
+    if read(MAGIC.len() as u64)? != MAGIC {
+        return Err(refuse("is not a checkpoint"));
+    }
+    budget.reserve(usize::try_from(size).unwrap_or(usize::MAX))?;
+    match decode(&read(size)?, identity, budget)? {
+        Ok(saved) => Ok(Some(saved)),
+        Err(fault) => Err(refuse(fault)),
+    }
+}
+
+fn decode(bytes: &[u8], identity: &str, budget: &Budget) -> Result<Result<Saved, &'static str>, Stop> {
+    const DAMAGED: &str = "is damaged";
+    let Some((body, _)) =
+        bytes.split_last_chunk().filter(|(body, sum)| crc32fast::hash(body) == u32::from_le_bytes(**sum))
+    else {
+        return Ok(Err(DAMAGED));
+    };
+    let mut rest = body.get(MAGIC.len()..).unwrap_or_default();
+    let mut field = |length: usize| rest.split_off(..length);
+    if field(4).map(number) != Some(VERSION.into()) {
+        return Ok(Err("was written by a later version of grundy"));
+    }
+    let header = field(8).map(number).and_then(|length| Some((field(length.try_into().ok()?)?, field(2)?)));
+    let Some((saved_identity, &[holds_grundy, width @ (1 | 2 | 4)])) = header else {
+        return Ok(Err(DAMAGED));
+    };
+    if saved_identity != identity.as_bytes() {
+        return Ok(Err("holds the table of other rules, or of other settings"));
+    }
+    budget.reserve(rest.len() / usize::from(width) * size_of::<u32>())?;
+    let entries = rest.chunks_exact(width.into()).map(|entry| number(entry) as u32).collect();
+    Ok(Ok(Saved { entries, holds_grundy: holds_grundy != 0 }))
+}
+
+fn number(little_endian: &[u8]) -> u64 {
+    little_endian.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
+
+/// Replaces the file at `path` all at once, so that it is whole whenever the process dies.
+pub fn save(path: &Path, identity: &str, entries: &[u32], holds_grundy: bool) -> Result<(), Failure> {
+    let largest = entries.iter().fold(0, |largest, &entry| entry.max(largest));
+    let width = [1, 2].into_iter().find(|width| largest >> (8 * width) == 0).unwrap_or(4);
+    let length = (identity.len() as u64).to_le_bytes();
+    let header =
+        [MAGIC, &VERSION.to_le_bytes(), &length, identity.as_bytes(), &[holds_grundy.into(), width as u8]];
+    let write = || {
+        // Through a link, it is the file that is replaced.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let create = |name: &Path| File::create_new(name);
+        let mut file =
+            tempfile::Builder::new().prefix(".grundy-").make_in(folder, create).map_err(without_path)?;
+        let mut sum = crc32fast::Hasher::new();
+        let narrowed = |chunk: &[u32]| {
+            chunk.iter().flat_map(|entry| entry.to_le_bytes().into_iter().take(width)).collect()
+        };
+        for block in [header.concat()].into_iter().chain(entries.chunks(1 << 16).map(narrowed)) {
+            sum.update(&block);
+            file.as_file_mut().write_all(&block)?;
+        }
+        file.as_file_mut().write_all(&sum.finalize().to_le_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(&path).map(drop).map_err(|error| error.error)
+    };
+    write()
+        .map_err(|error| Failure::message(format!("cannot write `{}`: {}", path.display(), plainly(&error))))
+}
+
+/// The name of a temporary file would only puzzle the reader.
+fn without_path(error: io::Error) -> io::Error {
+    error.kind().into()
+}

@@ -1,0 +1,151 @@
+//! Guesses that each heap has the least common value that is not an option. The rare heaps alone tell which.
+//!
+//! Common values are numbered in order. A *plane* is 32 of those numbers, held as a word for each heap, so one
+//! vector shift marks an option of eight heaps.
+
+use grundy_core::Simd;
+
+use crate::space::Space;
+use crate::{Code, ONE_HEAP, TWO_HEAPS};
+
+/// How many heaps are marked together.
+const LANES: usize = 32;
+
+/// The number of a rare heap, which no plane holds even after an xor.
+const RARE: u16 = 1 << 15;
+
+/// The heap `distance` before, together with a rare heap that adds `number`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Term {
+    distance: u32,
+    number: u32,
+}
+
+pub(crate) struct Guesser {
+    /// The known values, and the guesses that follow them.
+    pub guesses: Vec<u16>,
+    /// For each of those, its number among the common values. Later heaps read as rare.
+    numbers: Vec<u16>,
+    /// For each number, what a heap that has it marks in plane 0 of the heaps before it (nothing) and after it.
+    echoes: Vec<[u32; 2 * LANES]>,
+    /// In ascending order.
+    terms: Vec<Term>,
+    splitting_takes: Vec<usize>,
+    whole_takes: Vec<usize>,
+    space: Space,
+    common_values: usize,
+}
+
+impl Guesser {
+    pub fn new(code: &Code, space: Space, values: &[u16], span: usize, end: usize) -> Guesser {
+        let mut guesser = Guesser {
+            guesses: Vec::with_capacity(end),
+            numbers: vec![RARE; end + LANES],
+            echoes: vec![[0; 2 * LANES]; (span / 2).max(32)],
+            terms: Vec::new(),
+            splitting_takes: code.takes(TWO_HEAPS).collect(),
+            whole_takes: code.takes(ONE_HEAP).collect(),
+            space,
+            common_values: span / 2,
+        };
+        guesser.guesses.push(values[0]);
+        guesser.correct(1, &values[1..]);
+        for term in guesser.terms.iter().take_while(|term| (term.distance as usize) < LANES) {
+            for bit in 0..32 {
+                guesser.echoes[(bit ^ term.number) as usize][LANES + term.distance as usize] |= 1 << bit;
+            }
+        }
+        guesser
+    }
+
+    /// The work for one heap.
+    pub fn reads(&self) -> usize {
+        self.terms.len() * self.common_values.div_ceil(32)
+    }
+
+    /// Forgets the heaps from `first` on, all of which were guessed, and gives them `values`.
+    pub fn correct(&mut self, first: usize, values: &[u16]) {
+        self.numbers[first..self.guesses.len()].fill(RARE);
+        self.guesses.truncate(first);
+        self.guesses.extend(values);
+        for ((heap, &value), slot) in (first..).zip(values).zip(&mut self.numbers[first..]) {
+            let number = self.space.number(value.into());
+            if self.space.is_rare(heap, value.into()) {
+                let term = |take| Term { distance: (heap + take) as u32, number: number as u32 };
+                self.terms.extend(self.splitting_takes.iter().map(term));
+            } else {
+                *slot = number as u16;
+            }
+        }
+        self.terms.sort();
+    }
+
+    /// Guesses up to `end`, or up to a heap that has every common value among its options.
+    pub fn guess(&mut self, end: usize, simd: Simd) {
+        let mut planes = Vec::new();
+        simd.run(
+            #[inline(always)]
+            || while self.guesses.len() < end && self.guess_lanes(end, &mut planes) {},
+        );
+    }
+
+    #[inline(always)]
+    fn guess_lanes(&mut self, end: usize, planes: &mut Vec<[u32; LANES]>) -> bool {
+        let start = self.guesses.len();
+        // Late terms would read before heap 0 in the first lanes.
+        let (terms, late) =
+            self.terms.split_at(self.terms.partition_point(|term| term.distance as usize <= start));
+        planes.clear();
+        for heap in start..end.min(start + LANES) {
+            let mut plane = 0;
+            let number = loop {
+                let base = 32 * plane as u32;
+                if plane == planes.len() {
+                    planes.push(mark_lanes(&self.numbers[..start + LANES], terms, base));
+                }
+                let mut seen = planes[plane][heap - start];
+                for term in late {
+                    let other = self.numbers.get(heap.wrapping_sub(term.distance as usize)).unwrap_or(&RARE);
+                    let bit = u32::from(*other) ^ term.number ^ base;
+                    // Written without a branch, which would be a coin toss.
+                    seen |= u32::from(bit < 32).rotate_left(bit);
+                }
+                for take in &self.whole_takes {
+                    let value = self.guesses[heap - take].into();
+                    let is_common = !self.space.is_rare(heap, value);
+                    let bit = self.space.number(value) as u32 ^ base;
+                    seen |= u32::from(is_common & (bit < 32)).rotate_left(bit);
+                }
+                if seen != u32::MAX {
+                    break (base + seen.trailing_ones()) as usize;
+                }
+                plane += 1;
+            };
+            if number >= self.common_values {
+                return false;
+            }
+            self.numbers[heap] = number as u16;
+            for (plane, seen) in planes.iter_mut().enumerate() {
+                let Some(echo) = self.echoes.get(number ^ (32 * plane)) else { break };
+                seen.iter_mut()
+                    .zip(&echo[LANES - (heap - start)..][..LANES])
+                    .for_each(|(seen, echo)| *seen |= echo);
+            }
+            self.guesses.push(self.space.common_value(heap, number) as u16);
+        }
+        true
+    }
+}
+
+/// For the last [`LANES`] heaps of `numbers`, the options among the 32 numbers from `base`.
+#[inline(always)]
+fn mark_lanes(numbers: &[u16], terms: &[Term], base: u32) -> [u32; LANES] {
+    let mut seen = [0; LANES];
+    for term in terms {
+        let others = &numbers[numbers.len() - LANES - term.distance as usize..][..LANES];
+        for lane in 0..LANES {
+            seen[lane] |= 1u32.unbounded_shl(u32::from(others[lane]) ^ term.number ^ base);
+        }
+    }
+    seen
+}
