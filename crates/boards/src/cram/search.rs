@@ -151,6 +151,12 @@ impl<'a> Search<'a> {
                 match known.has_value(wanted).filter(|_| rest == 0) {
                     Some(true) => return (true, excluded),
                     Some(false) => continue,
+                    None if rest == 0 && !self.solver.is_misere && grid.is_mirrored(largest) => {
+                        match wanted {
+                            0 => return (true, excluded),
+                            _ => continue,
+                        }
+                    }
                     None => {}
                 }
                 let [(lying, _), (standing, _)] = grid.dominoes(largest);
