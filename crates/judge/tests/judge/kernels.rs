@@ -55,7 +55,7 @@ fn subtraction_sets_are_found_however_they_are_written() {
         "from math import isqrt\ndef moves(n):\n return [n - k ** 2 for k in range(1, isqrt(n) + 1)]\n",
         "S = [k * (k + 1) // 2 for k in range(1, 200)]\ndef moves(n):\n return [n - s for s in S if s <= n]\n",
         "def moves(n):\n for k in range(1, n + 1):\n  if k * k % 1009 < 20:\n   yield n - k\n",
-        "def moves(n):\n for k in range(1, n + 1):\n  if k * k > n:\n   break\n  yield n - k * k\n",
+        "def moves(n):\n for k in range(1, n + 1):\n  if k ** 3 > n:\n   break\n  yield n - k ** 3\n",
     ];
     for (game, misere) in games.into_iter().flat_map(|game| [(game, false), (game, true)]) {
         assert!(agrees_at(game, misere, "5003"), "{game}");

@@ -122,7 +122,7 @@ impl Names {
     }
 
     /// What a loop's limit says about the take: `k <= isqrt(n)` is `k * k <= n`, and `k < n.bit_length()` is
-    /// `2 ** k <= n`.
+    /// `2 ** k <= n`. And no power of `k`, or to the `k`, is below `k`.
     fn lemmas(&mut self) -> Formula {
         let (mut lemmas, terms) = (Vec::new(), self.terms.clone());
         for ((limit, limit_name), (take, take_name)) in
@@ -147,6 +147,19 @@ impl Names {
             let (n, k) = (self.in_term(n), self.in_term(k));
             let same = (&k + slack).at_most(limit_name).iff(take_name.at_most(&n));
             lemmas.push((n.at_least(0) & k.at_least(0)).implies(same & take_name.at_least(0)));
+        }
+        for (take, name) in &terms {
+            let is_above =
+                |term: &Term, least: i64| term.as_constant().is_some_and(|constant| *constant > least.into());
+            let k = match take.kind() {
+                TermKind::Binary(Binary::Multiply, k, other) if k == other => k,
+                TermKind::Binary(Binary::Power, k, exponent) if is_above(exponent, 0) => k,
+                TermKind::Binary(Binary::Power, base, k) if is_above(base, 1) => k,
+                TermKind::Binary(Binary::ShiftLeft, base, k) if is_above(base, 0) => k,
+                _ => continue,
+            };
+            let k = self.in_term(k);
+            lemmas.push(k.at_least(0).implies(name.at_least(&k)));
         }
         Formula::all(lemmas)
     }
