@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use grundy_core::{Diagnostic, Limit, Stop};
@@ -16,12 +15,6 @@ pub enum Status {
     Refuted = 1,
     BadInput = 2,
     Undecided = 3,
-}
-
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> ExitCode {
-        ExitCode::from(status as u8)
-    }
 }
 
 /// Why a command ended early.

@@ -1,4 +1,6 @@
 //! The `grundy` command. Each subcommand reads a request, asks the judge, and shows its answer.
+//!
+//! The command line is the stable interface. The items here serve this workspace alone.
 
 mod allocator;
 mod batch;
@@ -18,17 +20,13 @@ mod style;
 mod table;
 mod verdict;
 
+use std::ffi::OsString;
 use std::io::{BufWriter, Write};
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use grundy_core::Metered;
 
-use crate::allocator::Allocator;
+pub use crate::allocator::Allocator;
 use crate::failure::{Failure, Status};
-
-#[global_allocator]
-static ALLOCATOR: Metered<Allocator> = Metered(Allocator);
 
 /// Ample for the deepest nesting that rules may have, on any platform. Untouched pages cost nothing.
 const STACK_BYTES: usize = 256 << 20;
@@ -82,8 +80,9 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-fn main() -> ExitCode {
-    let command = Cli::parse().command;
+/// Runs the command that `words` spell, the first being the program's name, and gives its exit status.
+pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let command = Cli::parse_from(words).command;
     let work = move || {
         let mut out = BufWriter::new(anstream::stdout());
         let result = run(command, &mut out);
@@ -91,8 +90,8 @@ fn main() -> ExitCode {
         result.and_then(|status| Ok(flushed.map(|()| status)?)).unwrap_or_else(Failure::report)
     };
     match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
-        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).into(),
-        Err(error) => Failure::message(format!("cannot start a thread: {error}")).report().into(),
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) as u8,
+        Err(error) => Failure::message(format!("cannot start a thread: {error}")).report() as u8,
     }
 }
 
