@@ -13,11 +13,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import algebras
 import engines
 import kernels
 from harness import BUILD, ROOT, TARGET, Bench, BenchmarkError
 
-CASES = kernels.CASES | engines.CASES
+CASES = kernels.CASES | algebras.CASES | engines.CASES
 
 
 def machine() -> str:

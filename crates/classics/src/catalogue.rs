@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use grundy_core::{Budget, Nat, Source, Stop, Theory};
+use grundy_partizan::Ruleset;
 use grundy_rules::{Rules, Value};
 
+use crate::games::partizan::RULESETS;
 use crate::games::{ENTRIES, FAMILIES};
 
 /// A game of the catalogue.
@@ -109,6 +111,11 @@ impl Builtin {
     pub fn theory(&self, rules: &Rules, budget: &Budget) -> Result<Option<Box<dyn Theory<Value>>>, Stop> {
         budget.check()?;
         Ok((self.entry.theory)(rules))
+    }
+
+    /// The partizan game that it is, whose values have a tuned solver.
+    pub fn ruleset(&self) -> Option<Ruleset> {
+        RULESETS.iter().find(|(name, _)| *name == self.entry.name).map(|&(_, ruleset)| ruleset)
     }
 
     /// A drawing of one part of a position, on one or more lines, if it is small enough to draw.

@@ -1,6 +1,7 @@
 //! What is known about one classic, in its own terms: heaps, boards and graphs, not a rules file's values.
 
 use std::iter;
+use std::rc::Rc;
 
 use grundy_core::{Budget, Certainty, Claim, Game, Kernel, Nat, Outcome, Stop, Sum};
 
@@ -62,6 +63,16 @@ pub(crate) trait Classic {
 
     /// A move to a position that [`loses`](Classic::loses), from one that does not.
     fn winning_move(&self, _position: &Self::Position, _play: Play, _: &Budget) -> Known<Self::Position> {
+        Ok(None)
+    }
+
+    /// Whether the player to move loses a misère sum, in a game whose theorem covers [`Sums`](Misere::Sums).
+    fn sum_loses(&self, _sum: &Sum<Rc<Self::Position>>, _: &Budget) -> Known<bool> {
+        Ok(None)
+    }
+
+    /// The index of a part to move in and what it becomes, so that the sum [loses](Classic::sum_loses).
+    fn sum_move(&self, _sum: &Sum<Rc<Self::Position>>, _: &Budget) -> Known<(usize, Sum<Self::Position>)> {
         Ok(None)
     }
 
@@ -130,6 +141,8 @@ pub(crate) enum Misere {
     /// Sums play like misère Nim on their normal values. That holds whenever each position of value 0
     /// either has no move or has a move to value 1.
     LikeNim,
+    /// [`Classic::sum_loses`] covers it.
+    Sums,
 }
 
 /// What the reader calls the first and second numbers of a position.

@@ -12,6 +12,7 @@ mod misere;
 mod notation;
 mod period;
 mod picture;
+mod quotient;
 mod recognition;
 mod stated;
 

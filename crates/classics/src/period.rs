@@ -209,7 +209,7 @@ impl<R: Recurrence> Values<R> {
 }
 
 /// The least preperiod and period of the sequence that repeats `items[preperiod..]` for ever.
-fn least_cycle(items: &[bool], preperiod: usize) -> (usize, usize) {
+pub(crate) fn least_cycle(items: &[bool], preperiod: usize) -> (usize, usize) {
     let cycle = &items[preperiod..];
     let repeats =
         |&step: &usize| cycle.len().is_multiple_of(step) && cycle[step..] == cycle[..cycle.len() - step];
@@ -219,7 +219,7 @@ fn least_cycle(items: &[bool], preperiod: usize) -> (usize, usize) {
 }
 
 /// Which single heaps lose, if that is short to say.
-fn losing_heaps(losses: &[bool], (preperiod, period): (usize, usize), n: &str) -> Option<String> {
+pub(crate) fn losing_heaps(losses: &[bool], (preperiod, period): (usize, usize), n: &str) -> Option<String> {
     let losing = |start: usize, count: usize| (start..start + count).filter(|&heap| losses[heap]).take(13);
     let early: Vec<usize> = losing(0, preperiod).collect();
     let mut residues: Vec<usize> = losing(preperiod, period).map(|heap| heap % period).collect();

@@ -48,6 +48,10 @@ impl<C: Classic, N: Notation<C::Position>> Stated<C, N> {
         self.play == Play::Misere && C::MISERE == Misere::LikeNim
     }
 
+    fn has_misere_sums(&self) -> bool {
+        self.play == Play::Misere && C::MISERE == Misere::Sums
+    }
+
     fn read_part(&self, part: &Value) -> Option<Rc<C::Position>> {
         if !matches!(part, Value::Tuple(items) if items.len() >= LONG) {
             return self.notation.read(part).map(Rc::new);
@@ -97,6 +101,8 @@ impl<C: Classic, N: Notation<C::Position> + 'static> Theory<Value> for Stated<C,
         let loses = if self.is_misere_nim() {
             let Some(sum) = self.read(position) else { return Ok(None) };
             Heaps::of(&self.classic, &sum, budget)?.map(|heaps| heaps.loses())
+        } else if self.has_misere_sums() {
+            self.read(position).map_or(Ok(None), |sum| self.classic.sum_loses(&sum, budget))?
         } else {
             let Some(part) = position.single().and_then(|part| self.read_part(part)) else {
                 return Ok(None);
@@ -112,6 +118,10 @@ impl<C: Classic, N: Notation<C::Position> + 'static> Theory<Value> for Stated<C,
             _ if self.is_misere_nim() => match Heaps::of(&self.classic, &sum, budget)? {
                 Some(heaps) => heaps.winning_move(&self.classic, &sum, budget)?,
                 None => None,
+            },
+            _ if self.has_misere_sums() => match self.classic.sum_loses(&sum, budget)? {
+                Some(false) => self.classic.sum_move(&sum, budget)?,
+                _ => None,
             },
             Some(part) if self.classic.loses(part, self.play, budget)? == Some(false) => {
                 self.classic.winning_move(part, self.play, budget)?.map(|after| (0, Sum::of(after)))

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use grundy_classics::Builtin;
-use grundy_core::{Budget, Diagnostic, text};
+use grundy_core::{Budget, Certainty, Diagnostic, text};
 use grundy_rules::{Program, Rules, Setup};
 use serde_json::json;
 
@@ -53,7 +53,13 @@ pub fn show(args: &ShowArgs, out: &mut dyn Write) -> Result<Status, Failure> {
     let rules = Rules::load(&Program::compile(builtin.source())?, &Setup::default(), &budget)?;
     if let Some(claim) = builtin.theory(&rules, &budget)?.map(|theory| theory.claim()) {
         writeln!(out, "\n")?;
-        for paragraph in [format!("Theorem: {}.", claim.statement), format!("Proof: {}.", claim.grounds)] {
+        let paragraphs = match claim.certainty {
+            Certainty::Proved => {
+                vec![format!("Theorem: {}.", claim.statement), format!("Proof: {}.", claim.grounds)]
+            }
+            _ => vec![format!("No theorem: {}; {}.", claim.statement, claim.grounds)],
+        };
+        for paragraph in paragraphs {
             paragraph
                 .lines()
                 .flat_map(|line| style::wrap(line, 78))

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use grundy_core::{Claim, Nat, Period, Stop};
-use grundy_judge::Judgement;
+use grundy_judge::{Judgement, MisereReport};
 use serde_json::{Value as Json, json};
 
 use crate::failure::{self, Failure, Status};
@@ -49,7 +49,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
     judgement.warnings.iter().for_each(|warning| failure::warn(warning));
     if args.json {
         let theorem = judgement.theorem.as_ref().map(theorem_json);
-        writeln!(out, "{}", json!({ "steps": verdict::steps_json(&judgement.steps), "theorem": theorem }))?;
+        let mut object = json!({ "steps": verdict::steps_json(&judgement.steps), "theorem": theorem });
+        if let Some(report) = &judgement.misere {
+            object["misere"] = misere_json(report);
+        }
+        writeln!(out, "{object}")?;
     } else {
         write_page(&judgement, out)?;
     }
@@ -89,6 +93,17 @@ fn write_page(judgement: &Judgement, out: &mut dyn Write) -> io::Result<()> {
     style::headline(headline, certainty, out)?;
     writeln!(out)?;
     style::steps(&judgement.steps, out)
+}
+
+fn misere_json(report: &MisereReport) -> Json {
+    let genus = |(position, genus): &(String, String)| json!({ "position": position, "genus": genus });
+    let order = |(order, last): &(u64, String)| json!({ "order": order, "up_to": last });
+    json!({
+        "tame_up_to": report.tame_up_to,
+        "wild": report.wild,
+        "genera": report.genera.iter().map(genus).collect::<Json>(),
+        "quotient_orders": report.orders.iter().map(order).collect::<Json>(),
+    })
 }
 
 fn theorem_json(theorem: &Claim) -> Json {

@@ -18,6 +18,7 @@ mod play;
 mod solve;
 mod style;
 mod table;
+mod value;
 mod verdict;
 
 use std::ffi::OsString;
@@ -65,6 +66,8 @@ enum Command {
     Check(check::Args),
     /// Count the losing positions in ranges of any size
     Count(count::Args),
+    /// Work out the value of a partizan game, in the usual notation
+    Value(value::Args),
     /// Play against perfect strategy
     Play(play::Args),
     /// Name the built-in games
@@ -103,6 +106,7 @@ fn run(command: Command, out: &mut dyn Write) -> Result<Status, Failure> {
         Command::Graph(args) => graph::run(&args, out),
         Command::Check(args) => check::run(&args, out),
         Command::Count(args) => count::run(&args, out),
+        Command::Value(args) => value::run(&args, out),
         Command::Play(args) => play::run(&args, out),
         Command::List(args) => catalogue::list(&args, out),
         Command::Show(args) => catalogue::show(&args, out),

@@ -7,7 +7,7 @@ use grundy_judge::{Answer, Judge, Moves, Question, Reply, Step};
 use serde_json::{Value as Json, json};
 
 use crate::failure::Status;
-use crate::style;
+use crate::{style, value};
 
 pub fn status(answer: &Answer) -> Status {
     if answer.winner.is_some() { Status::Answered } else { Status::Undecided }
@@ -45,7 +45,19 @@ pub fn write_page(answer: &Answer, judge: &Judge, question: Question, out: &mut 
         };
         style::row("Grundy", &format!("{}{own}", grundy.value), out)?;
     }
-    if !answer.moves.is_empty() || answer.distance.is_some() || answer.grundy.is_some() {
+    if let Some(valuation) = &answer.value {
+        style::row(
+            "Value",
+            &valuation.form.as_deref().map_or("too long to write".to_owned(), style::position),
+            out,
+        )?;
+        style::row("Heat", &value::heat(&valuation.thermograph), out)?;
+    }
+    if !answer.moves.is_empty()
+        || answer.distance.is_some()
+        || answer.grundy.is_some()
+        || answer.value.is_some()
+    {
         writeln!(out)?;
     }
     style::steps(&answer.steps, out)
@@ -60,6 +72,8 @@ pub fn line(answer: &Answer, judge: &Judge) -> String {
         let own = if is_as_sure { String::new() } else { format!(" ({})", grundy.certainty.name()) };
         format!("; Grundy value {}{own}", grundy.value)
     }));
+    let form = answer.value.as_ref().and_then(|value| value.form.as_ref());
+    line.extend(form.map(|form| format!("; value {}", text::excerpt(form))));
     line.extend(answer.moves.iter().map(|reply| format!("; move {}", describe(reply, &reply.position))));
     line.extend(answer.stopped.as_ref().map(|stop| format!("; {stop}")));
     style::printable(&line)
@@ -95,8 +109,10 @@ fn json(mut answer: Answer, judge: &Judge) -> Json {
     if judge.rules().is_partizan() {
         object["left_winning_moves"] = wins_of(Player::Left);
         object["right_winning_moves"] = wins_of(Player::Right);
-        object["value"] = Json::Null;
-        object["temperature"] = Json::Null;
+        let thermograph = answer.value.as_ref().map(|value| &value.thermograph);
+        object["value"] = answer.value.as_ref().and_then(|value| value.form.as_deref()).into();
+        object["temperature"] = thermograph.map(|it| it.temperature.to_string()).into();
+        object["mean"] = thermograph.map(|it| it.mean.to_string()).into();
     }
     for (field, outcome) in [("winning_moves", Outcome::Win), ("drawing_moves", Outcome::Draw)] {
         object[field] = answer

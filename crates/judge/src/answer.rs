@@ -2,6 +2,8 @@
 
 use grundy_core::{Certainty, Nat, Outcome, Player, Stop, Winner};
 
+use crate::Valuation;
+
 /// The verdict on a position, with its reasons.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -12,6 +14,8 @@ pub struct Answer {
     pub winner: Option<Known<Winner>>,
     /// The Grundy value, if there is one and it came at modest cost.
     pub grundy: Option<Known<Nat>>,
+    /// The value of a partizan position, if it has one and it came at modest cost. It is always computed.
+    pub value: Option<Valuation>,
     /// Winning moves; or, for a player who has none, moves that hold a draw.
     pub moves: Vec<Reply>,
     /// Whether `moves` is known to list every such move.

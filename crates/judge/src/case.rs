@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 
 use crate::example::Example;
 use crate::study::Study;
-use crate::{Answer, Known, Question, Reply, Step, Topic};
+use crate::{Answer, Known, Question, Reply, Step, Topic, Valuation};
 
 /// A single number of more than half this many bits, or a position of more, is plainly large.
 const SEARCHABLE_BITS: usize = 54;
@@ -21,6 +21,11 @@ pub(crate) struct Case<'a> {
     /// Whether a theory has said that search cannot finish.
     pub is_beyond_search: bool,
     pub cannot_lose: bool,
+    /// Whether play is known to go round a cycle, so that there is no Grundy value to look for.
+    pub has_cycle: bool,
+    pub value: Option<Valuation>,
+    /// Whether a partizan value was asked for, and is still to get its full turn.
+    pub awaits_value: bool,
     /// How many of the study's laws have had their say.
     pub laws_tried: usize,
     /// Steps that are shown whichever finding is used.
@@ -107,6 +112,9 @@ impl<'a> Case<'a> {
             position: None,
             is_beyond_search: false,
             cannot_lose: false,
+            has_cycle: false,
+            value: None,
+            awaits_value: false,
             laws_tried: 0,
             steps: Vec::new(),
             warnings: Vec::new(),
@@ -151,15 +159,15 @@ impl<'a> Case<'a> {
     /// Whether one argument alone makes the position plainly large. The size of a list or a set says much
     /// less about how many positions can be reached.
     pub fn has_huge_number(&self) -> bool {
-        let mut arguments = self.typed.parts().iter().flat_map(|(arguments, _)| arguments);
-        arguments.any(|argument| argument.as_int().is_some() && magnitude(argument) > SEARCHABLE_BITS)
+        self.typed.parts().iter().any(|(arguments, _)| is_huge(arguments))
     }
 
-    /// Whether a search for Grundy values finished, and so met every position and no cycle.
+    /// Whether a search for values finished, and so met every position and no cycle.
     pub fn was_searched_through(&self) -> bool {
-        self.findings.iter().any(|finding| {
-            finding.grundy.is_some() && finding.steps.iter().any(|step| step.topic == Topic::Search)
-        })
+        self.value.is_some()
+            || self.findings.iter().any(|finding| {
+                finding.grundy.is_some() && finding.steps.iter().any(|step| step.topic == Topic::Search)
+            })
     }
 
     /// How surely the winner is known.
@@ -193,9 +201,11 @@ impl<'a> Case<'a> {
     pub fn is_settled(&self, study: &Study) -> bool {
         let has_moves = self.question.moves == Moves::None || self.certain().any(|finding| finding.has_moves);
         // A distance means that there are cycles, and so no Grundy value to look for.
-        let is_loopy =
-            self.certain().any(|finding| finding.distance.is_some() || finding.winner == Winner::Draw);
-        self.is_certain() && (self.is_beyond_search || has_moves && (is_loopy || !self.lacks_grundy(study)))
+        let is_loopy = self.has_cycle
+            || self.certain().any(|finding| finding.distance.is_some() || finding.winner == Winner::Draw);
+        self.is_certain()
+            && !self.awaits_value
+            && (self.is_beyond_search || has_moves && (is_loopy || !self.lacks_grundy(study)))
     }
 
     pub fn into_answer(self, study: &Study) -> Answer {
@@ -234,6 +244,7 @@ impl<'a> Case<'a> {
             grundy: for_grundy.and_then(|finding| {
                 Some(Known { value: finding.grundy.clone()?, certainty: finding.certainty })
             }),
+            value: self.value.clone(),
             moves: moves.map(reply).collect(),
             has_all_moves: self.question.moves == Moves::All
                 && for_moves.is_some_and(|finding| finding.has_moves),
@@ -263,6 +274,10 @@ impl<'a> Case<'a> {
             .filter(|finding| test(finding))
             .max_by_key(|finding| finding.certainty)
     }
+}
+
+pub(crate) fn is_huge(arguments: &[Value]) -> bool {
+    arguments.iter().any(|argument| argument.as_int().is_some() && magnitude(argument) > SEARCHABLE_BITS)
 }
 
 /// Roughly the bits in a position, with the largest number counted twice: a chain of positions must be

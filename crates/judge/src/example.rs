@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use grundy_core::{Budget, Diagnostic, Game, Player, Stop, for_each_move};
-use grundy_rules::Value;
+use grundy_rules::{Value, read_word};
 
 use crate::study::Study;
 
@@ -51,7 +51,11 @@ pub(crate) fn choose(
     typed: Option<Vec<Value>>,
     budget: &Budget,
 ) -> Result<(Example, Value), Stop> {
-    let example = match typed {
+    // The pictures of the partizan built-ins are not among the candidates below.
+    let catalogued =
+        study.builtin.as_ref().filter(|builtin| builtin.ruleset().is_some() && !study.settings.no_start);
+    let words = |example: &str| example.split(' ').map(|word| read_word(word).ok()).collect();
+    let example = match typed.or_else(|| words(catalogued?.example())) {
         None => invent(study, budget)?,
         Some(typed) => {
             let position = study.build_part(&typed, budget)??;

@@ -1,15 +1,21 @@
 //! The four steps for a whole game, ending in its theorem.
 
+mod misere;
+
 use grundy_core::{Budget, Certainty, Claim, Game, Stop, Sum, text};
 use grundy_rules::Value;
 use grundy_search::Moves;
 
+pub use self::misere::MisereReport;
 use crate::case::Case;
 use crate::example::{self, Example};
 use crate::independence::PileGame;
 use crate::methods::{self, arguments, classic, kind, laws, pattern, unless_limited};
 use crate::study::Study;
-use crate::{Question, Step, Topic, survey};
+use crate::{Question, Step, Topic};
+
+/// The steps for the value of a partizan example.
+const VALUING_STEPS: u64 = 20_000_000;
 
 /// What can be said about a game as a whole.
 #[derive(Clone, Debug)]
@@ -19,6 +25,8 @@ pub struct Judgement {
     pub steps: Vec<Step>,
     /// The surest law of the losing positions, with the periods of the surest laws that have any.
     pub theorem: Option<Claim>,
+    /// How the game behaves in sums, if it is impartial and played misère.
+    pub misere: Option<MisereReport>,
     /// The obligations of the laws that were proved from the rules, as an SMT-LIB script.
     pub proof: Option<String>,
     /// Things in the rules that look like slips.
@@ -30,6 +38,7 @@ pub(crate) fn judge(
     typed: Option<Vec<Value>>,
     budget: &Budget,
 ) -> Result<Judgement, Stop> {
+    let (is_typed, mut misere) = (typed.is_some(), None);
     let (example, position) = example::choose(study, typed, budget)?;
     let kind = kind::classify(study, Some(&position), false, budget);
     let mut steps = kind.in_full();
@@ -43,7 +52,13 @@ pub(crate) fn judge(
         if !has_proved_law(study) {
             steps.extend(argument(study, &example, budget)?);
         }
-        steps.extend(sum(study, &position, budget)?);
+        if study.is_plain_misere() {
+            misere = Some(misere::report(study, &example, is_typed, &methods::share(budget, 2, None))?);
+        }
+        match misere.as_ref().map(MisereReport::steps).filter(|steps| !steps.is_empty()) {
+            Some(own) => steps.extend(own),
+            None => steps.push(sum(study, &position, budget)?),
+        }
         steps.extend(guess(study, &example, budget)?);
     }
     let mut claims = claims(study);
@@ -66,7 +81,7 @@ pub(crate) fn judge(
         }
     });
     let proof = proof_script(study);
-    Ok(Judgement { steps, theorem, proof, warnings: kind.warnings })
+    Ok(Judgement { steps, theorem, misere, proof, warnings: kind.warnings })
 }
 
 /// A classic that has only a table so far looks for its period when it is asked about a huge heap.
@@ -126,30 +141,29 @@ fn argument(study: &mut Study, example: &Example, budget: &Budget) -> Result<Vec
     })
 }
 
-fn sum(study: &mut Study, position: &Value, budget: &Budget) -> Result<Option<Step>, Stop> {
+fn sum(study: &mut Study, position: &Value, budget: &Budget) -> Result<Step, Stop> {
+    if study.has_partizan_values() {
+        let budget = methods::share(budget, 1, None).with_steps(VALUING_STEPS);
+        if let Some(parts) =
+            unless_limited(study.partizan_values(&Sum::of(position.clone()), &budget))?.flatten()
+        {
+            let (position, form) = (study.quote(position), study.quote_form(parts[0].0));
+            let text = format!("a sum is worth the sum of its parts' values; that of {position} is {form}");
+            return Ok(Step::claiming(Topic::Sum, text, Certainty::Computed));
+        }
+    }
     if !study.is_normal_impartial() {
-        return Ok(Some(Step::new(
-            Topic::Sum,
-            "values do not combine by xor here, so a sum is solved as a whole",
-        )));
+        return Ok(Step::new(Topic::Sum, "values do not combine by xor here"));
     }
     if let Some(piles) = unless_limited(study.piles(position, budget))?.flatten() {
-        return Ok(Some(Step::claiming(Topic::Sum, &piles.description, piles.certainty)));
+        return Ok(Step::claiming(Topic::Sum, &piles.description, piles.certainty));
     }
-    let splits = match study.relation(position, budget) {
-        Ok(relation) => relation.splits(),
-        Err(_) => {
-            let options =
-                unless_limited(survey::options(&study.rules, position, None, &budget.with_steps(1_000_000)))?;
-            options.iter().flatten().any(|option| option.single().is_none())
-        }
-    };
-    let text = if splits {
+    let text = if study.splits_parts(position, budget)? {
         "moves can leave independent parts, whose Grundy values combine by xor"
     } else {
         "one part"
     };
-    Ok(Some(Step::new(Topic::Sum, text)))
+    Ok(Step::new(Topic::Sum, text))
 }
 
 /// Runs the discoverers until there is a proved law, and gives their notes if there is no law at all.

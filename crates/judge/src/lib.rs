@@ -3,6 +3,7 @@
 //! A [`Judge`] holds one game and all that has been learned about it. It answers a position by trying
 //! an ordered list of methods, each of which either settles something or says why it does not apply.
 
+mod algebra;
 mod answer;
 mod case;
 mod claims;
@@ -22,10 +23,11 @@ mod survey;
 mod table;
 mod values;
 
+pub use algebra::partizan::Valuation;
 pub use answer::{Answer, Known, Reply, Step, Topic};
 pub use claims::{Check, Checked, Count, Subject};
 pub use grundy_search::Moves;
 pub use judge::{Judge, Question, Settings};
-pub use judgement::Judgement;
+pub use judgement::{Judgement, MisereReport};
 pub use play::{Advice, Match};
 pub use table::{Axis, Cell, Summary, Table};

@@ -10,13 +10,15 @@ use grundy_logic::Relation;
 use grundy_rules::{Program, Rules, Value};
 use hashbrown::HashMap;
 
+use crate::algebra::{misere, partizan};
 use crate::exact::Exact;
 use crate::example::Shape;
 use crate::independence::Piles;
 use crate::kernels::Tuned;
+use crate::methods::unless_limited;
 use crate::nature::Nature;
 use crate::pattern::integers::IntegerLaw;
-use crate::{Settings, Step, Topic};
+use crate::{Settings, Step, Topic, survey};
 
 /// What the methods share from one position to the next.
 pub(crate) struct Study {
@@ -28,6 +30,8 @@ pub(crate) struct Study {
     /// Whether this is the game of one pile of a larger game, and so is not to be split again.
     pub is_one_pile: bool,
     pub exact: Exact,
+    pub partizan: partizan::Values,
+    pub misere: misere::Heaps,
     /// A position that an argument found to have a move to itself.
     pub pass: Option<Value>,
     /// The laws found so far, in the order in which they were found.
@@ -62,6 +66,8 @@ impl Study {
         let theory = builtin.as_ref().map_or(Ok(None), |builtin| builtin.theory(&rules, budget))?;
         Ok(Study {
             exact: Exact::new(rules.clone()),
+            partizan: partizan::Values::default(),
+            misere: misere::Heaps::default(),
             rules,
             builtin,
             has_catalogued_theory: theory.is_some(),
@@ -102,7 +108,9 @@ impl Study {
 
     /// The quantity that the catalogue says every move lowers, if its theorem covers the game as it is played.
     pub fn catalogued_measure(&self) -> Option<String> {
-        self.builtin.as_ref().filter(|_| self.has_catalogued_theory)?.measure().map(str::to_owned)
+        let builtin =
+            self.builtin.as_ref().filter(|builtin| self.has_catalogued_theory || builtin.ruleset().is_some());
+        builtin?.measure().map(str::to_owned)
     }
 
     /// What `law` says. A recognised classic speaks of the arguments of `moves`, which under a `start` are not
@@ -136,6 +144,16 @@ impl Study {
             .parts()
             .iter()
             .try_fold(false, |ended, (part, _)| Ok(ended || self.rules.outcome(part, budget)?.is_some()))
+    }
+
+    /// Whether moves from positions like `part` can leave several parts.
+    pub fn splits_parts(&mut self, part: &Value, budget: &Budget) -> Result<bool, Stop> {
+        if let Ok(relation) = self.relation(part, budget) {
+            return Ok(relation.splits());
+        }
+        let options =
+            unless_limited(survey::options(&self.rules, part, None, &budget.with_steps(1_000_000)))?;
+        Ok(options.iter().flatten().any(|option| option.single().is_none()))
     }
 
     /// Whether typed arguments go through `start`.

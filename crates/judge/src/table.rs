@@ -8,6 +8,7 @@ use grundy_core::{
 use grundy_native::Kind;
 use grundy_rules::Value;
 
+use crate::algebra::partizan;
 use crate::exact::outcome_of_code;
 use crate::kernels::look_for_shifts;
 use crate::methods::classic;
@@ -331,7 +332,10 @@ fn solve_cell(
         return Ok(values.and_then(|values| values::xor(&position, &values).try_into().ok()));
     }
     let first = study.settings.first;
-    let winner = study.exact.winner(&position, first, budget)?;
+    let winner = match study.catalogued_form(&position, budget)? {
+        Some(form) => partizan::winner(study.forms().winner(form, budget)?, first),
+        None => study.exact.winner(&position, first, budget)?,
+    };
     let means_winner = |&code: &u32| match first {
         Some(_) => Winner::of(outcome_of_code(code), first) == winner,
         None => WINNERS[code as usize] == winner,

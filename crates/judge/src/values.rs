@@ -70,10 +70,14 @@ pub(crate) fn moves_to_zero(
 /// "2 independent parts: g(1) = 1, g(4) = 2; their xor is 3".
 pub(crate) fn describe(rules: &Rules, position: &Sum<Value>, values: &[Nat]) -> String {
     let shown = position.parts().iter().zip(values).map(|((part, copies), value)| {
-        let times = if copies.is_one() { String::new() } else { format!(" ({copies} copies)") };
-        format!("g({}) = {value}{times}", text::excerpt(&rules.write_position(part)))
+        format!("g({}) = {value}{}", text::excerpt(&rules.write_position(part)), times(copies))
     });
     format!("{}: {}; their xor is {}", count_parts(position), list(shown), xor(position, values))
+}
+
+/// " (3 copies)", or nothing for one.
+pub(crate) fn times(copies: &Nat) -> String {
+    if copies.is_one() { String::new() } else { format!(" ({copies} copies)") }
 }
 
 /// The first few of `items`, with commas between them.

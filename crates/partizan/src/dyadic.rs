@@ -35,7 +35,8 @@ impl Dyadic {
         Dyadic::new(self.numerator.clone(), self.exponent + bits)
     }
 
-    pub(crate) fn times(&self, factor: impl Into<Int>) -> Dyadic {
+    /// It times an integer.
+    pub fn times(&self, factor: impl Into<Int>) -> Dyadic {
         Dyadic::new(&self.numerator * factor.into(), self.exponent)
     }
 

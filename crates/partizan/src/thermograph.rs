@@ -7,6 +7,9 @@ use grundy_core::{Budget, Int, Stop};
 use crate::forms::{LEFT, Map, RIGHT};
 use crate::{Dyadic, Form, Forms, deeper};
 
+/// Gives what a form becomes, if that does not come from its options.
+type Frozen<'a> = dyn FnMut(&mut Forms, Form) -> Result<Option<Form>, Stop> + 'a;
+
 /// How the stops of a game close in as a tax is put on moves.
 #[derive(Clone, Debug)]
 pub struct Thermograph {
@@ -171,7 +174,7 @@ impl Forms {
         bonus: Form,
         known: &mut Map<Form, Form>,
         budget: &Budget,
-        frozen: &mut dyn FnMut(&mut Forms, Form) -> Result<Option<Form>, Stop>,
+        frozen: &mut Frozen<'_>,
     ) -> Result<Form, Stop> {
         if let Some(result) =
             known.get(&form).copied().map_or_else(|| frozen(self, form), |it| Ok(Some(it)))?

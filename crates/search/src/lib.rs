@@ -5,8 +5,11 @@
 
 mod couples;
 mod finite;
+pub mod fold;
 pub mod graph;
 mod grow;
+pub mod loopy;
+mod numbering;
 #[cfg(test)]
 mod properties;
 mod replies;

@@ -18,6 +18,7 @@ pub(crate) mod moore_nim;
 pub(crate) mod nim;
 pub(crate) mod octal;
 pub(crate) mod ordinary_game;
+pub(crate) mod partizan;
 pub(crate) mod prime_power;
 pub(crate) mod ruler;
 pub(crate) mod staircase_nim;
@@ -52,6 +53,10 @@ pub(crate) const ENTRIES: &[Entry] = &[
     cram::ENTRY,
     chomp::ENTRY,
     two_move_chess::ENTRY,
+    partizan::DOMINEERING,
+    partizan::TOADS_AND_FROGS,
+    partizan::CLOBBER,
+    partizan::HACKENBUSH,
 ];
 
 /// The entries whose names take a parameter.

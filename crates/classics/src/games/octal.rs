@@ -1,13 +1,16 @@
 //! Octal and hexadecimal games: taking from a heap, and perhaps breaking the rest in two or three.
 
+use std::rc::Rc;
+
 use grundy_core::{Budget, Claim, Kernel, Nat, Simd, Stop, Sum, text};
 use grundy_octal::{Code, Cycle, NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
 
 use crate::catalogue::{Entry, Family, parameter};
-use crate::classic::{Classic, Known, Play, Terms, range, sorted_heaps};
+use crate::classic::{Classic, Known, Misere, Play, Terms, range, sorted_heaps};
 use crate::notation::{Heap, naturals};
 use crate::period::{Recurrence, Table};
 use crate::picture;
+use crate::quotient::Quotients;
 use crate::stated::stated;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -42,13 +45,14 @@ fn read_code(code: &str) -> Result<Vec<Nat>, Stop> {
 
 pub(crate) struct Octal {
     table: Table<Code>,
+    misere: Quotients,
 }
 
 impl Octal {
     /// The game with these digits, if they are a code.
     pub(crate) fn new(digits: &[Nat]) -> Option<Octal> {
         let digits = digits.iter().map(|digit| u8::try_from(digit).ok()).collect::<Option<_>>()?;
-        Some(Octal { table: Table::new(Code::new(digits)?) })
+        Some(Octal { table: Table::new(Code::new(digits)?), misere: Quotients::default() })
     }
 
     pub(crate) fn code(&self) -> &Code {
@@ -56,7 +60,7 @@ impl Octal {
     }
 
     /// The moves from `n` in which every heap but the largest is at most `small`.
-    fn moves(&self, n: &Nat, small: Nat) -> impl Iterator<Item = Sum<Nat>> {
+    pub(crate) fn moves(&self, n: &Nat, small: Nat) -> impl Iterator<Item = Sum<Nat>> {
         let takes =
             self.code().digits().iter().enumerate().take_while(move |&(take, _)| Nat::from(take) <= *n);
         takes.flat_map(move |(take, &digit)| {
@@ -99,8 +103,12 @@ impl Recurrence for Code {
 
 impl Classic for Octal {
     type Position = Nat;
+    const MISERE: Misere = Misere::Sums;
 
     fn claim(&self, play: Play, [n, _]: &Terms) -> Claim {
+        if play == Play::Misere {
+            return self.misere.claim(self, n);
+        }
         let reason = "by the theorem of Guy and Smith, a period that has held long enough holds for ever, because \
                       the largest heap left by any later move can be shortened by a period";
         self.table.claim(play, n, reason)
@@ -118,8 +126,16 @@ impl Classic for Octal {
         Ok(self.table.value(n, budget)?.map(Nat::from))
     }
 
-    fn kernel(&self, _: Play) -> Option<Box<dyn Kernel<Nat>>> {
-        Some(self.table.kernel())
+    fn sum_loses(&self, heaps: &Sum<Rc<Nat>>, budget: &Budget) -> Known<bool> {
+        self.misere.loses(self, heaps, budget)
+    }
+
+    fn sum_move(&self, heaps: &Sum<Rc<Nat>>, budget: &Budget) -> Known<(usize, Sum<Nat>)> {
+        self.misere.winning_move(self, heaps, budget)
+    }
+
+    fn kernel(&self, play: Play) -> Option<Box<dyn Kernel<Nat>>> {
+        (play == Play::Normal).then(|| self.table.kernel())
     }
 
     fn move_to(&self, n: &Nat, target: &Nat, budget: &Budget) -> Known<Sum<Nat>> {

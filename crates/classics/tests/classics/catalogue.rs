@@ -7,7 +7,7 @@ use crate::harness::{builtin, options, position, winning_move};
 
 #[test]
 fn every_entry_loads_and_plays_its_example() {
-    for game in Builtin::all() {
+    for game in Builtin::all().filter(|game| game.ruleset().is_none()) {
         assert_eq!(Builtin::find(game.name()).unwrap().unwrap().source(), game.source());
         let (rules, theory) = builtin(game.name(), "");
         assert!(rules.program().docstring().is_some());

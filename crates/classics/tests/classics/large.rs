@@ -16,6 +16,7 @@ fn each_builtin_answers_the_large_cases_of_its_counterpart() {
         ("fibonacci", "", "classics/fibonacci_game"),
         ("greedy-nim", "", "classics/greedy_nim"),
         ("halving", "", "classics/halve_or_decrement"),
+        ("kayles", "--misere", "structures/misere_kayles"),
         ("nim", "--misere", "classics/misere_nim"),
         ("nim", "", "classics/nim_heap"),
         ("nim", "", "classics/nim_piles"),

@@ -234,7 +234,8 @@ fn games_beyond_linear_arithmetic_are_conjectured() {
 
 #[test]
 fn every_builtin_with_a_winning_rule_is_recognised_in_its_own_rules_file() {
-    for game in Builtin::all().filter(|game| !["grundys-game", "two-move-chess"].contains(&game.name())) {
+    let impartial = Builtin::all().filter(|game| game.ruleset().is_none());
+    for game in impartial.filter(|game| !["grundys-game", "two-move-chess"].contains(&game.name())) {
         let rules = load(game.source(), "");
         let found = recognised(&rules, game.example()).unwrap_or_else(|| panic!("{}", game.name()));
         assert!(outcome(&*found.theory, &position(&rules, game.example())).is_some(), "{}", game.name());
@@ -292,7 +293,7 @@ fn near_misses_are_not_recognised() {
 
 #[test]
 fn a_theorem_of_normal_play_is_not_offered_for_misere_play() {
-    for (path, line) in [("bowling_pins", "9"), ("greedy_nim", "3 3"), ("chomp_rows", "3 2")] {
+    for (path, line) in [("greedy_nim", "3 3"), ("chomp_rows", "3 2")] {
         assert!(
             recognised(&rules(&corpus_file(&format!("classics/{path}.py")), "--misere"), line).is_none(),
             "{path}"

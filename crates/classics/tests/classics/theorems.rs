@@ -93,6 +93,9 @@ fn octal_games() {
         assert_complete(&format!("octal:{code}"), "", &with_sums(heaps(220), 40));
     }
     assert_complete("kayles", "", &with_sums(heaps(220), 40));
+    for name in ["kayles", "octal:0.123", "octal:0.15"] {
+        assert_complete(name, "--misere", &with_sums(heaps(22), 11));
+    }
     for code in ["0.8", "0.A", "8.0"] {
         let (rules, theory) = builtin(&format!("octal:{code}"), "");
         let theory = theory.unwrap();
@@ -258,7 +261,7 @@ fn strategies_on_large_boards_beat_random_replies() {
 
 #[test]
 fn theorems_step_aside_where_they_do_not_hold() {
-    let normal_only = "greedy-nim staircase-nim moore-nim lasker-nim kayles octal mock-turtles ruler green-hackenbush \
+    let normal_only = "greedy-nim staircase-nim moore-nim lasker-nim mock-turtles ruler green-hackenbush \
                        factor-game grundys-game chomp";
     normal_only.split(' ').for_each(|name| assert_steps_aside(name, "--misere"));
     let odd_settings = [

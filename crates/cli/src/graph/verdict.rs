@@ -4,11 +4,15 @@ use std::io::{self, Write};
 
 use grundy_core::{Budget, Certainty, Outcome, Stop, Sum, Winner, text};
 use grundy_search::graph::{Graph, Node};
-use grundy_search::{Moves, Query, Solver};
+use grundy_search::{Moves, Query, Solver, loopy};
 use serde_json::{Value as Json, json};
 
 use crate::failure::{self, Failure, Status};
 use crate::style;
+
+/// The most placings of the tokens on a graph with cycles that are also searched together.
+const SMALL_PRODUCT: u64 = 100_000;
+const TERMS_SHOWN: usize = 12;
 
 pub struct Verdict {
     pub position: String,
@@ -31,6 +35,16 @@ pub fn position(graph: &Graph, nodes: impl IntoIterator<Item = Node>) -> String 
     nodes.into_iter().map(word).collect::<Vec<_>>().join(" ")
 }
 
+/// "1 xor 2 = 3", with only the first few terms.
+fn equation<T: ToString>(terms: &[T], sign: &str, total: &T) -> String {
+    let shown = terms
+        .iter()
+        .take(TERMS_SHOWN)
+        .map(T::to_string)
+        .chain((terms.len() > TERMS_SHOWN).then(|| "...".into()));
+    format!("{} = {}", shown.collect::<Vec<_>>().join(&format!(" {sign} ")), total.to_string())
+}
+
 impl Verdict {
     pub fn of_tokens(
         graph: &Graph,
@@ -42,16 +56,32 @@ impl Verdict {
         let start: Sum<Node> = nodes.iter().copied().collect();
         let write = |sum: &Sum<Node>| position(graph, sum.parts().iter().map(|&(node, _)| node));
         let mut solver = Solver::new(graph.tokens(misere, budget)?);
-        let solved = solver.solve(&start, &Query { first: None, grundy: true, moves }, budget);
+        let query = Query { first: None, grundy: true, moves };
+        let by_values = loopy::solve(solver.game(), &start, moves, budget)?;
+        if let Some(found) = by_values.filter(|found| found.has_cycle) {
+            // Only the product graph tells how long the game lasts, and which move is quickest.
+            let is_small = (found.positions as u64).saturating_pow(nodes.len() as u32) <= SMALL_PRODUCT;
+            let timed = is_small.then(|| solver.solve(&start, &query, budget).ok()).flatten();
+            let quickest =
+                timed.as_ref().map(|it| it.moves.iter().map(|reply| write(&reply.position)).collect());
+            return Ok(Verdict {
+                position: write(&start),
+                outcome: Ok(found.outcome),
+                grundy: None,
+                distance: timed.and_then(|solution| solution.distance),
+                moves: quickest.unwrap_or_else(|| found.moves.iter().map(write).collect()),
+                remark: Some(("Sum", equation(&found.values, "+", &found.total))),
+            });
+        }
+        let solved = solver.solve(&start, &query, budget);
         let outcome = solved.as_ref().map_err(Stop::clone).map(|solution| match solution.winner {
             Winner::Draw => Outcome::Draw,
             winner => Outcome::win_if(winner == Winner::First),
         });
         let solution = solved.ok();
         let remark = solution.as_ref().and_then(|solution| {
-            let values: Vec<_> = solution.part_values.iter().map(u32::to_string).collect();
             let warning = "the move keeps the win, but was not shown to bring it nearer";
-            let sum = solution.grundy.map(|total| ("Sum", format!("{} = {total}", values.join(" xor "))));
+            let sum = solution.grundy.map(|total| ("Sum", equation(&solution.part_values, "xor", &total)));
             sum.or(solution.may_stall.then(|| ("Cycles", warning.to_owned())))
         });
         Ok(Verdict {

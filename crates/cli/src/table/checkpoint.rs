@@ -1,4 +1,4 @@
-//! The file in which a heap table is saved. `docs/performance.md` gives its layout.
+//! The file in which a heap table is saved. `docs/kernels.md` gives its layout.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};

@@ -95,10 +95,10 @@ fn several_nodes_are_several_tokens() {
 }
 
 #[test]
-fn too_many_tokens_on_cycles_stop_at_the_limit() {
+fn too_many_misere_tokens_stop_at_the_limit() {
     let ring: String =
         (0..1000).map(|node| format!("{node} {}\n{node} {}\n", (node + 1) % 1000, node * 7 % 1000)).collect();
-    let run = graph(&ring, "1 2 3 4 5 6 --json --memory-limit 16M");
+    let run = graph(&ring, "1 2 3 4 5 6 --misere --json --memory-limit 16M");
     run.assert_fails(3, &["memory limit"]);
     assert_eq!(run.json()["winner"], "unknown");
 }

@@ -13,3 +13,4 @@ mod play;
 mod solve;
 mod support;
 mod table;
+mod value;

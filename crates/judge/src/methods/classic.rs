@@ -37,7 +37,7 @@ pub(crate) fn step(study: &mut Study, sample: &Value, budget: &Budget) -> Result
         return Ok(None);
     }
     if let Some(builtin) = &study.builtin {
-        let lack = if study.has_catalogued_theory {
+        let lack = if study.has_catalogued_theory || builtin.ruleset().is_some() {
             ""
         } else {
             ", for which, played this way, the catalogue has no theorem"

@@ -148,6 +148,7 @@ fn consequence(study: &Study, is_loopy: bool) -> Option<String> {
     let reasons: Vec<&str> = failures.iter().filter(|(fails, _)| *fails).map(|(_, reason)| *reason).collect();
     let instead = match (is_loopy, rules.is_partizan()) {
         (true, _) => "wins, losses and draws are traced back from the endings",
+        (false, true) if study.has_partizan_values() => "canonical forms add up",
         (false, true) => "the whole position is solved for each starter",
         (false, false) => "whole positions are classed as won or lost",
     };

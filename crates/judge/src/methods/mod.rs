@@ -5,13 +5,16 @@ pub(crate) mod classic;
 mod kernel;
 pub(crate) mod kind;
 pub(crate) mod laws;
+mod loopy;
+mod misere;
+mod partizan;
 pub(crate) mod pattern;
 pub(crate) mod piles;
 mod search;
 
 use std::time::Duration;
 
-use grundy_core::{Budget, Stop};
+use grundy_core::{Budget, Nat, Stop};
 
 use crate::case::Case;
 use crate::study::Study;
@@ -26,7 +29,13 @@ const METHODS: &[Method] = &[
     arguments::briefly,
     piles::split,
     kernel::briefly,
+    partizan::briefly,
+    misere::briefly,
+    loopy::briefly,
     search::briefly,
+    partizan::fully,
+    misere::fully,
+    loopy::fully,
     arguments::fully,
     pattern::guess,
     kernel::fully,
@@ -63,6 +72,12 @@ fn build_briefly(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Res
             unless_limited(study.build(case.typed, &budget.with_steps(300_000 + 100 * size as u64)))?;
     }
     Ok(())
+}
+
+/// Whether the position has too many parts for a first look at all of them together.
+fn has_many_parts(case: &Case<'_>) -> bool {
+    let parts = case.position.iter().flat_map(|position| position.parts());
+    parts.map(|(_, copies)| copies).sum::<Nat>() > Nat::from(3u8)
 }
 
 /// `shares` out of `shares + 1` of the time that is left, and no more than `most`.

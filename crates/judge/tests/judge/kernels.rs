@@ -5,7 +5,7 @@ use grundy_core::{Budget, Certainty, Source};
 use grundy_judge::{Answer, Axis, Judge, Moves, Question, Settings};
 use grundy_rules::{Program, Rules, Setup};
 
-fn judges(game: &str, misere: bool) -> [Judge; 2] {
+pub fn judges(game: &str, misere: bool) -> [Judge; 2] {
     let builtin = Builtin::find(game).ok().flatten();
     let source = builtin.as_ref().map_or_else(|| Source::new("game.py", game), Builtin::source);
     let (program, budget) = (Program::compile(source).unwrap(), Budget::unlimited());
@@ -15,7 +15,7 @@ fn judges(game: &str, misere: bool) -> [Judge; 2] {
     })
 }
 
-fn solve(judge: &mut Judge, position: &str, moves: Moves) -> Answer {
+pub fn solve(judge: &mut Judge, position: &str, moves: Moves) -> Answer {
     let budget = Budget::unlimited();
     let typed = judge.rules().read(position, judge.rules().has_start(), &budget).unwrap();
     judge.solve(&typed, Question { grundy: true, moves }, &budget).unwrap()

@@ -1,5 +1,6 @@
 //! Holds the judge to plain search, and to known theorems.
 
+mod algebras;
 mod features;
 mod integers;
 mod kernels;

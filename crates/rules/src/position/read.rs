@@ -81,7 +81,7 @@ pub(crate) fn read_line(
             rest = reader.rest;
         } else {
             let word;
-            (word, rest) = rest.split_at(rest.find(is_separator).unwrap_or(rest.len()));
+            (word, rest) = rest.split_at(word_length(rest));
             if word == "+" {
                 parts.end_group()?;
             } else {
@@ -97,6 +97,20 @@ pub(crate) fn read_line(
     }
     parts.end_group()?;
     Ok(parts.sum)
+}
+
+/// The length of the first word. One that starts with a letter keeps what it has in brackets, as `l(l;r)` does.
+fn word_length(text: &str) -> usize {
+    let plain = text.find(is_separator).unwrap_or(text.len());
+    if !text.starts_with(char::is_alphabetic) || !text[..plain].contains('(') {
+        return plain;
+    }
+    let mut depth = 0;
+    let end = text.find(|character: char| {
+        depth += i64::from(character == '(') - i64::from(character == ')');
+        character.is_whitespace() || depth <= 0 && is_separator(character)
+    });
+    if depth <= 0 { end.unwrap_or(text.len()) } else { plain }
 }
 
 /// The words of `line`, if it has some and each is digits that fit a word. Very long lines are of this kind.

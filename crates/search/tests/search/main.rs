@@ -1,2 +1,3 @@
 mod graph;
+mod loopy;
 mod solver;

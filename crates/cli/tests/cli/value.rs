@@ -1,0 +1,45 @@
+//! `grundy value`, and the values in other commands' answers.
+
+use crate::support::{game, step};
+
+#[test]
+fn the_result_is_alone_on_the_first_line() {
+    let folder = game("");
+    let cases =
+        [("{6/8|7/8}", "13/16"), ("-1", "-1"), ("-{2|1}", "{-1|-2}"), ("^*>0", "false"), ("^+v2", "v")];
+    for (expression, result) in cases {
+        assert_eq!(folder.run(&format!("value {expression}")).out.lines().next(), Some(result));
+    }
+    let json = folder.run("value {3||2|1} --json").json();
+    let fields =
+        ["winner", "left_stop", "right_stop", "mean", "temperature", "birthday"].map(|field| &json[field]);
+    assert_eq!(fields, ["left", "3", "2", "9/4", "3/4", "4"]);
+}
+
+#[test]
+fn a_bad_expression_is_pointed_at() {
+    let folder = game("");
+    folder.run("value 1/3").assert_fails(2, &["1/3", "^"]);
+    folder.run("value {1|").assert_fails(2, &["^"]);
+}
+
+#[test]
+fn a_partizan_answer_has_its_value() {
+    let json = game("").run("solve domineering 2 3 + 2x2 --json").json();
+    assert_eq!([&json["winner"], &json["temperature"], &json["mean"]], ["left", "5/4", "3/4"]);
+    assert!(step(&json, "sum").contains("...|... is {2|-1/2}"));
+    assert_eq!(game("").run("solve hackenbush b(b;r(r;r));r --json").json()["value"], "-3/4");
+}
+
+#[test]
+fn many_tokens_on_a_graph_with_cycles_need_no_product() {
+    let folder = game("");
+    folder.write("edges.txt", "a b\nb a\nb z\nc c\nc z\nc d\nd z\n");
+    let winner = |tokens: &str| {
+        folder.run(&format!("graph edges.txt --json {tokens} {}", "a b d ".repeat(300))).json()
+    };
+    assert_eq!(
+        ["", "b", "c", "c c"].map(|tokens| winner(tokens)["winner"].clone()),
+        ["second", "first", "first", "draw"]
+    );
+}

@@ -1,0 +1,102 @@
+//! A misère sum from its parts: as misère Nim if they are tame, and otherwise in their misère quotient.
+
+use grundy_core::{Budget, Certainty, Nat, Outcome, Stop, Sum, for_each_move, text};
+use grundy_rules::{Rules, Value};
+use grundy_search::Moves;
+use grundy_search::fold::Fold;
+use hashbrown::HashSet;
+
+use super::{has_many_parts, share, unless_limited};
+use crate::algebra::misere::{Monoid, heaps};
+use crate::case::{Case, Finding, GoodMove};
+use crate::study::Study;
+use crate::{Step, Topic, values};
+
+const BRIEF_STEPS: u64 = 3_000_000;
+
+/// A sum of many parts would only use up the first look that search takes.
+pub(super) fn briefly(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
+    if has_many_parts(case) {
+        solve(study, case, &share(budget, 1, None).with_steps(BRIEF_STEPS))
+    } else {
+        Ok(())
+    }
+}
+
+pub(super) fn fully(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
+    solve(study, case, &share(budget, 1, None))
+}
+
+fn solve(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
+    let Some(position) = case.position.clone().filter(|_| study.is_plain_misere() && !case.has_huge_number())
+    else {
+        return Ok(());
+    };
+    if position.single().map_or(Ok(false), |part| study.splits_parts(part, budget).map(|splits| !splits))? {
+        return Ok(());
+    }
+    let (rules, wanted, parts) = (study.rules.clone(), case.question.moves, values::count_parts(&position));
+    study.misere.tame.algebra.wild = None;
+    if let Some(finding) = decide(&mut study.misere.tame, &rules, &position, wanted, budget)? {
+        let text = format!("{parts}; all that play can reach is tame, so sums play like misère Nim");
+        return case.record(Finding {
+            steps: vec![Step::claiming(Topic::Sum, text, Certainty::Computed)],
+            ..finding
+        });
+    }
+    let Some(wild) = study.misere.tame.algebra.wild.clone() else { return Ok(()) };
+    let Some(finding) = decide(&mut study.misere.quotient, &rules, &position, wanted, budget)? else {
+        return Ok(());
+    };
+    let quotient = &study.misere.quotient.algebra.0;
+    let text = format!(
+        "{parts}; {} is wild, so parts multiply in the misère quotient of {}, which has order {} and was verified \
+         for all their sums",
+        study.quote(&wild),
+        text::counted(quotient.heaps().len(), "position"),
+        quotient.order()
+    );
+    case.record(Finding { steps: vec![Step::claiming(Topic::Sum, text, Certainty::Computed)], ..finding })
+}
+
+fn decide<M: Monoid>(
+    fold: &mut Fold<Value, M>,
+    rules: &Rules,
+    position: &Sum<Value>,
+    wanted: Moves,
+    budget: &Budget,
+) -> Result<Option<Finding>, Stop> {
+    let Some(parts) = heaps(fold, rules, position, budget)? else { return Ok(None) };
+    let mut from_here = vec![M::Element::default(); parts.len() + 1];
+    for (index, (heap, copies)) in parts.iter().enumerate().rev() {
+        from_here[index] = fold.algebra.product(fold.algebra.of(*heap, copies), from_here[index + 1]);
+    }
+    let outcome = Outcome::win_if(!fold.algebra.is_lost(from_here[0]));
+    let mut finding = Finding::new(outcome, Certainty::Computed);
+    if outcome == Outcome::Loss || wanted == Moves::None {
+        return Ok(Some(finding));
+    }
+    let (mut before, mut tried) = (M::Element::default(), HashSet::new());
+    let look = |(index, (heap, copies)): (usize, &(usize, Nat))| {
+        let others = fold.algebra.product(fold.algebra.of(*heap, &(copies - Nat::ONE)), from_here[index + 1]);
+        let rest = fold.algebra.product(before, others);
+        before = fold.algebra.product(before, fold.algebra.of(*heap, copies));
+        if !tried.insert(*heap) || wanted == Moves::One && !finding.moves.is_empty() {
+            return Ok(());
+        }
+        for_each_move(rules, &position.parts()[index].0, None, budget, |option| {
+            let option = option.into();
+            let left = heaps(fold, rules, &option, budget)?.expect("the options were valued before the part");
+            let times = |product, (heap, copies): &(usize, Nat)| {
+                fold.algebra.product(product, fold.algebra.of(*heap, copies))
+            };
+            if fold.algebra.is_lost(left.iter().fold(rest, times)) {
+                budget.spend(parts.len() as u64)?;
+                finding.moves.push(GoodMove::winning(position.after(index, &option)));
+            }
+            if wanted == Moves::One && !finding.moves.is_empty() { Err(Stop::Enough) } else { Ok(()) }
+        })
+    };
+    finding.has_moves = unless_limited(parts.iter().enumerate().try_for_each(look))?.is_some();
+    Ok(Some(finding))
+}

@@ -1,0 +1,195 @@
+//! A partizan position from the canonical forms of its parts.
+
+use std::time::Duration;
+
+use grundy_core::{Budget, Certainty, Nat, Outcome, Player, Stop, Sum, Winner, for_each_move, text};
+use grundy_partizan::{Dyadic, Form};
+use grundy_rules::Value;
+use grundy_search::Moves;
+use hashbrown::HashSet;
+
+use super::{share, unless_limited};
+use crate::algebra::partizan::{add, winner, wins_first};
+use crate::case::{Case, Finding, GoodMove};
+use crate::study::Study;
+use crate::{Step, Topic, values};
+
+/// The steps of a first look, of a glance at a position with a huge number, and of adding up the parts when their
+/// means tell the winner anyway.
+const BRIEF_STEPS: u64 = 20_000_000;
+const GLANCE_STEPS: u64 = 500_000;
+const ADDING_STEPS: u64 = 1_000_000;
+
+/// The longest wait for a value, once there is a winner.
+const MODEST_WAIT: Duration = Duration::from_secs(5);
+
+pub(super) fn briefly(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
+    let steps = if case.has_huge_number() { GLANCE_STEPS } else { BRIEF_STEPS };
+    let attempt = solve(study, case, &share(budget, 1, None).with_steps(steps));
+    case.awaits_value = attempt.is_err() && case.question.grundy;
+    attempt
+}
+
+pub(super) fn fully(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
+    let was_cut_short = std::mem::take(&mut case.awaits_value) || !case.question.grundy;
+    if !was_cut_short || case.has_huge_number() {
+        return Ok(());
+    }
+    // Search with cut-offs has a fair chance with one part, and next to none with several.
+    let shares = if case.position.as_ref().and_then(Sum::single).is_some() { 1 } else { 5 };
+    solve(study, case, &share(budget, shares, case.is_certain().then_some(MODEST_WAIT)))
+}
+
+/// What is known of a whole sum.
+enum Total {
+    Exact(Form),
+    /// Its stops are within `heat`, the greatest temperature of a part, of its mean. That is further from zero.
+    Bounded {
+        mean: Dyadic,
+        heat: Dyadic,
+    },
+}
+
+fn solve(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
+    let Some(position) = case.position.clone().filter(|_| study.has_partizan_values()) else { return Ok(()) };
+    study.with_partizan_values(|study| {
+        let Some(parts) = study.partizan_values(&position, budget)? else { return Ok(()) };
+        let total = total(study, &parts, budget)?;
+        let class = match &total {
+            Total::Exact(form) => study.forms().winner(*form, budget)?,
+            Total::Bounded { mean, .. } if *mean > Dyadic::default() => Winner::Left,
+            Total::Bounded { .. } => Winner::Right,
+        };
+        let first = study.settings.first;
+        let mut finding = Finding {
+            winner: winner(class, first),
+            has_moves: true,
+            steps: steps(study, &position, &parts, &total),
+            ..Finding::new(Outcome::Win, Certainty::Computed)
+        };
+        for player in [Player::Left, Player::Right] {
+            if first.is_none_or(|first| first == player) && wins_first(class, player) {
+                let turn = Turn { position: &position, parts: &parts, total: &total, player };
+                let moves = unless_limited(turn.winning_moves(study, case.question.moves, budget))?;
+                finding.has_moves &= moves.as_ref().is_some_and(|moves| match total {
+                    Total::Exact(_) => true,
+                    Total::Bounded { .. } => case.question.moves == Moves::One && !moves.is_empty(),
+                });
+                finding.moves.extend(moves.into_iter().flatten());
+            }
+        }
+        if let Total::Exact(form) = total {
+            case.value = unless_limited(study.valuation(form, budget))?;
+        }
+        case.record(finding)
+    })
+}
+
+/// Hot parts can have a sum whose form is exponentially long, and the mean often decides it (Milnor; Hanner).
+fn total(study: &mut Study, parts: &[(Form, Nat)], budget: &Budget) -> Result<Total, Stop> {
+    if let Some(form) = unless_limited(add(study.forms(), parts, &budget.with_steps(ADDING_STEPS)))? {
+        return Ok(Total::Exact(form));
+    }
+    let (mean, heat) = mean_and_heat(study, parts, budget)?;
+    if mean > heat || -&mean > heat {
+        return Ok(Total::Bounded { mean, heat });
+    }
+    add(study.forms(), parts, budget).map(Total::Exact)
+}
+
+fn mean_and_heat(
+    study: &mut Study,
+    parts: &[(Form, Nat)],
+    budget: &Budget,
+) -> Result<(Dyadic, Dyadic), Stop> {
+    parts.iter().try_fold(Default::default(), |(mean, heat): (Dyadic, Dyadic), (form, copies)| {
+        let own = study.forms().thermograph(*form, budget)?;
+        Ok((&mean + &own.mean.times(copies.clone()), heat.max(own.temperature)))
+    })
+}
+
+fn steps(study: &mut Study, position: &Sum<Value>, parts: &[(Form, Nat)], total: &Total) -> Vec<Step> {
+    let search = format!("canonical forms, over {}", text::counted(study.valued_positions(), "position"));
+    let mut steps = vec![Step::claiming(Topic::Search, search, Certainty::Computed)];
+    if position.single().is_none() {
+        let shown = position.parts().iter().zip(parts).map(|((part, copies), (form, _))| {
+            format!("{} is {}{}", study.quote(part), study.quote_form(*form), values::times(copies))
+        });
+        let shown = values::list(shown);
+        let sum = match total {
+            Total::Exact(form) => format!("they add up to {}", study.quote_form(*form)),
+            Total::Bounded { mean, heat } => {
+                format!(
+                    "their means add up to {mean}, and no part is hotter than {heat}, so the mean decides"
+                )
+            }
+        };
+        steps.push(Step::new(Topic::Sum, format!("{}: {shown}; {sum}", values::count_parts(position))));
+    }
+    steps
+}
+
+/// A position that `player` wins by moving first.
+struct Turn<'a> {
+    position: &'a Sum<Value>,
+    parts: &'a [(Form, Nat)],
+    total: &'a Total,
+    player: Player,
+}
+
+impl Turn<'_> {
+    /// Equal parts have equally good best moves, so one of each value is enough to find one.
+    fn winning_moves(
+        &self,
+        study: &mut Study,
+        wanted: Moves,
+        budget: &Budget,
+    ) -> Result<Vec<GoodMove>, Stop> {
+        let (rules, mut moves, mut tried) = (study.rules.clone(), Vec::new(), HashSet::new());
+        let has_enough =
+            |moves: &[GoodMove]| wanted == Moves::None || wanted == Moves::One && !moves.is_empty();
+        for (index, ((part, _), &(form, _))) in self.position.parts().iter().zip(self.parts).enumerate() {
+            if has_enough(&moves) || !tried.insert((form, (wanted == Moves::All).then_some(part))) {
+                continue;
+            }
+            for_each_move(&rules, part, Some(self.player), budget, |option| {
+                let option = option.into();
+                let left = study
+                    .partizan_values(&option, budget)?
+                    .expect("a position with a value has options with values");
+                if self.is_won_after(form, &left, study, budget)? {
+                    budget.spend(self.parts.len() as u64)?;
+                    let position = self.position.after(index, &option);
+                    moves.push(GoodMove { player: Some(self.player), outcome: Outcome::Win, position });
+                }
+                if has_enough(&moves) { Err(Stop::Enough) } else { Ok(()) }
+            })?;
+        }
+        Ok(moves)
+    }
+
+    fn is_won_after(
+        &self,
+        moved: Form,
+        left: &[(Form, Nat)],
+        study: &mut Study,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        match self.total {
+            Total::Exact(total) => {
+                let forms = study.forms();
+                let left = add(forms, left, budget)?;
+                let given_up = forms.subtract(moved, left, budget)?;
+                match self.player {
+                    Player::Left => forms.is_at_most(given_up, *total, budget),
+                    Player::Right => forms.is_at_most(*total, given_up, budget),
+                }
+            }
+            Total::Bounded { mean, heat } => {
+                let (new_mean, new_heat) = mean_and_heat(study, left, budget)?;
+                let mean = &(mean + &new_mean) - &study.forms().thermograph(moved, budget)?.mean;
+                Ok(if self.player == Player::Left { mean } else { -&mean } > new_heat.max(heat.clone()))
+            }
+        }
+    }
+}
