@@ -55,7 +55,7 @@ pub struct GameArgs {
     no_period: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Debug, ValueEnum)]
 enum Side {
     Left,
     Right,
@@ -74,6 +74,14 @@ impl GameArgs {
 
     pub fn without_period_if(self, no_period: bool) -> GameArgs {
         GameArgs { no_period, ..self }
+    }
+
+    /// The game's name, with whatever makes it a variant.
+    pub fn title(&self) -> String {
+        let name = self.game.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let first = self.first.map(|side| format!("{side:?} starts"));
+        let variant = self.set.iter().cloned().chain(self.misere.then(|| "misère".to_owned())).chain(first);
+        [name].into_iter().chain(variant).collect::<Vec<_>>().join(", ")
     }
 
     /// Compiles the game and runs its top level.

@@ -1,5 +1,6 @@
 //! `grundy graph`.
 
+mod dot;
 mod listing;
 mod verdict;
 
@@ -7,6 +8,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
 use grundy_core::{Budget, Diagnostic, text};
 use grundy_search::Moves;
 use grundy_search::graph::{self, Graph, Header, Input, Node, Reading, Results};
@@ -27,6 +29,7 @@ Examples:
   grundy graph edges.txt                   the result at every node
   grundy graph edges.txt 7 --all-moves     who wins from node 7, and how
   grundy graph edges.txt a a b             three tokens; a move slides one
+  grundy graph edges.txt --format dot | dot -Tsvg > graph.svg
   grundy graph - --summary --json < edges.txt")]
 pub struct Args {
     /// One edge a line, as `from to`, in numbers or names; - is standard input
@@ -56,12 +59,23 @@ pub struct Args {
     #[arg(long, help_heading = "Output")]
     all_moves: bool,
 
-    /// Print each result as one JSON object
-    #[arg(long, help_heading = "Output")]
+    /// How to print the results; `dot` is a drawing for Graphviz
+    #[arg(long, default_value = "text", help_heading = "Output")]
+    format: Format,
+
+    /// The same as --format json: one object for each result
+    #[arg(long, conflicts_with = "format", help_heading = "Output")]
     json: bool,
 
     #[command(flatten)]
     limits: Limits,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Dot,
 }
 
 /// What there is to print, once the work is done.
@@ -69,9 +83,14 @@ enum Report<'a> {
     Summary(&'a Graph, Results),
     Listing(Analysis<'a>),
     Verdict(Verdict),
+    Drawing(String),
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
+    if args.summary && args.format == Format::Dot {
+        return Err(Failure::message("a summary cannot be drawn; leave out `--summary` or `--format dot`"));
+    }
+    let as_json = args.json || args.format == Format::Json;
     let (mut graph, mut reading) = (None, None);
     let (graph_slot, reading_slot) = (&mut graph, &mut reading);
     let report = args.limits.run(|budget| {
@@ -81,7 +100,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
     });
     reading.iter().for_each(|reading| tell(reading, args));
     match report? {
-        Report::Summary(graph, results) if args.json => {
+        Report::Summary(graph, results) if as_json => {
             let counts = results.counts();
             let summary = json!({
                 "win": count(counts.win),
@@ -94,9 +113,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
             writeln!(out, "{summary}")?;
         }
         Report::Summary(graph, results) => write_summary(graph, &results, out)?,
-        Report::Listing(analysis) if args.json => analysis.write_json(out)?,
+        Report::Listing(analysis) if as_json => analysis.write_json(out)?,
         Report::Listing(analysis) => analysis.write_table(out)?,
-        Report::Verdict(verdict) => return verdict.report(args.json, out),
+        Report::Verdict(verdict) => return verdict.report(as_json, out),
+        Report::Drawing(drawing) => out.write_all(drawing.as_bytes())?,
     }
     Ok(Status::Answered)
 }
@@ -146,6 +166,9 @@ fn solve<'a>(args: &Args, graph: &'a Graph, budget: &Budget) -> Result<Report<'a
     let moves = if args.all_moves { Moves::All } else { Moves::One };
     let analysis = || Analysis::new(graph, args.misere, moves, budget);
     Ok(match find_nodes(graph, &args.nodes)?[..] {
+        ref nodes if args.format == Format::Dot => {
+            Report::Drawing(dot::draw(graph, nodes, args.misere, budget)?)
+        }
         [] if args.summary => Report::Summary(graph, graph.solve(args.misere, budget)?),
         [] => Report::Listing(analysis()?),
         [node] => Report::Verdict(analysis()?.verdict(node)),

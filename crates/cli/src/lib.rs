@@ -15,6 +15,7 @@ mod limits;
 mod lines;
 mod new;
 mod play;
+mod plot;
 mod solve;
 mod style;
 mod table;

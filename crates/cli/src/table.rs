@@ -12,12 +12,14 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use grundy_core::{Sum, text};
 use grundy_judge::{Cell, Table};
+use grundy_picture::{Picture, Plot};
 use serde_json::json;
 
 pub use self::ranges::read_axes;
 use crate::failure::{Failure, Status};
 use crate::game::GameArgs;
 use crate::limits::Limits;
+use crate::plot::PlotFile;
 use crate::style;
 
 #[derive(clap::Args)]
@@ -27,6 +29,7 @@ Examples:
   grundy table queen.py 0..15 0..15          a grid
   grundy table queen.py 0..99 12 --losing    only the losing positions
   grundy table take.py 0..10^6 --summary
+  grundy table wythoff 0..999 0..999 --plot rays.png
   grundy table octal:0.6 0..10^8 --summary --time-limit 0 --checkpoint officers.table")]
 pub struct Args {
     #[command(flatten)]
@@ -47,6 +50,10 @@ pub struct Args {
     /// Print only the counts, the largest value and a checksum
     #[arg(long, conflicts_with = "losing", help_heading = "Output")]
     summary: bool,
+
+    /// Draw the table in a .png or .svg file, in place of the grid
+    #[arg(long, value_name = "FILE", value_parser = PlotFile::parser(), help_heading = "Output")]
+    plot: Option<PlotFile>,
 
     /// How to print the table
     #[arg(long, default_value = "text", help_heading = "Output")]
@@ -77,15 +84,21 @@ enum Format {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
     let judge = args.game.clone().without_period_if(args.no_period).load(&args.limits)?;
-    let table = args.limits.run(|budget| {
-        let axes = read_axes(judge, &args.ranges, budget)?;
-        match &args.checkpoint {
-            Some(path) => long_run::tabulate(judge, &axes, path, budget),
-            None => Ok(judge.table(axes, budget)?),
-        }
-    })?;
+    let axes = args.limits.run(|budget| read_axes(judge, &args.ranges, budget))?;
     let signature = judge.rules().signature(!judge.settings().no_start);
-    let names: Vec<String> = (0..table.axes().len()).map(|index| signature.argument_name(index)).collect();
+    let names: Vec<String> = (0..axes.len()).map(|index| signature.argument_name(index)).collect();
+    let title = args.game.title();
+    let plot = Plot { title: &title, names: &names, wrap: args.wrap };
+    if args.plot.is_some() {
+        plot.check(&axes)?;
+    }
+    let table = args.limits.run(|budget| match &args.checkpoint {
+        Some(path) => long_run::tabulate(judge, &axes, path, budget),
+        None => Ok(judge.table(axes, budget)?),
+    })?;
+    if let Some(file) = &args.plot {
+        file.write(&Picture::of_table(&table, &plot)?)?;
+    }
     let format = if args.json { Format::Json } else { args.format };
     let listed = table.cells().enumerate().filter_map(|(index, cell)| Some((index, cell?)));
     let mut listed = listed.filter(|(_, cell)| cell.is_losing || !args.losing);
@@ -96,6 +109,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
         Format::Text if args.losing => {
             listed.try_for_each(|(index, _)| writeln!(out, "{}", position(index)))?
         }
+        Format::Text if args.plot.is_some() => {}
         Format::Text => grid::write(&table, &names, args.wrap.map(NonZeroUsize::get), out)?,
         Format::Csv => write_csv(&table, &names, listed, out)?,
         Format::Json => listed.try_for_each(|(index, cell)| {

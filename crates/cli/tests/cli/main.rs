@@ -9,6 +9,7 @@ mod corpus;
 mod docs;
 mod graph;
 mod judge;
+mod pictures;
 mod play;
 mod solve;
 mod support;

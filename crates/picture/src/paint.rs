@@ -1,0 +1,62 @@
+//! The colours. Blues against orange stay apart under every common kind of colour blindness.
+
+use grundy_core::Winner;
+
+pub type Rgb = [u8; 3];
+
+/// A colour, and the class by which a page's style sheet can replace it in SVG.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Paint {
+    pub rgb: Rgb,
+    pub class: Option<&'static str>,
+}
+
+pub const PAPER: Paint = named("paper", [255, 255, 255]);
+pub const INK: Paint = named("ink", [28, 35, 45]);
+pub const FAINT: Paint = named("faint", [92, 102, 116]);
+pub const RULE: Paint = named("rule", [222, 226, 232]);
+pub const BLUE: Paint = named("blue", [0, 102, 172]);
+pub const ORANGE: Paint = named("orange", [232, 98, 12]);
+
+/// Lightness falls evenly along these, so the order survives in grey.
+const RAMP: [Rgb; 5] = [[226, 241, 244], [148, 205, 216], [66, 152, 196], [38, 90, 160], [22, 34, 84]];
+
+const fn named(class: &'static str, rgb: Rgb) -> Paint {
+    Paint { rgb, class: Some(class) }
+}
+
+impl From<Rgb> for Paint {
+    fn from(rgb: Rgb) -> Paint {
+        Paint { rgb, class: None }
+    }
+}
+
+/// The colour of a Grundy value from 1 to `max`.
+pub fn of_value(value: u32, max: u32) -> Rgb {
+    let share = if max > 1 { (value - 1) as f32 / (max - 1) as f32 } else { 0.25 };
+    let place = share * (RAMP.len() - 1) as f32;
+    let stop = (place as usize).min(RAMP.len() - 2);
+    mix(RAMP[stop], RAMP[stop + 1], place - stop as f32)
+}
+
+/// The colour of a result that is not a loss for the player to move.
+pub fn of_winner(winner: Winner) -> Rgb {
+    match winner {
+        Winner::First | Winner::Second => RAMP[1],
+        Winner::Left => RAMP[3],
+        Winner::Right => [92, 28, 66],
+        Winner::Draw => [128, 128, 128],
+        Winner::Depends => [240, 228, 66],
+    }
+}
+
+/// Black or white, whichever reads better on `ground`.
+pub fn legible_on(ground: Rgb) -> Paint {
+    let [red, green, blue] = ground.map(u32::from);
+    if 2 * red + 7 * green + blue > 1100 { INK.rgb } else { PAPER.rgb }.into()
+}
+
+/// `from`, moved `share` of the way to `to`.
+pub fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
+    std::array::from_fn(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share + 0.5) as u8)
+}
