@@ -102,6 +102,11 @@ pub(crate) trait Classic {
         Ok(None)
     }
 
+    /// How many of the heaps below `end` lose.
+    fn losing_heaps_below(&self, _end: &Nat, _play: Play) -> Option<Nat> {
+        None
+    }
+
     /// Whether search is hopeless.
     fn is_beyond_search(&self, _position: &Self::Position) -> bool {
         false

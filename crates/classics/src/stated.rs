@@ -162,6 +162,10 @@ impl<C: Classic, N: Notation<C::Position> + 'static> Theory<Value> for Stated<C,
         }
     }
 
+    fn losing_heaps_below(&self, end: &Nat) -> Option<Nat> {
+        self.classic.losing_heaps_below(end, self.play).filter(|_| self.notation.is_plain_heap())
+    }
+
     fn kernel(&self) -> Option<Box<dyn Kernel<Value>>> {
         Some(Box::new(Translated {
             kernel: self.classic.kernel(self.play)?,

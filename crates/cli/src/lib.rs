@@ -86,7 +86,7 @@ enum Command {
 
 /// Runs the command that `words` spell, the first being the program's name, and gives its exit status.
 pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
-    let command = Cli::parse_from(words).command;
+    let command = Cli::parse_from(with_negatives_kept(words)).command;
     let work = move || {
         let mut out = BufWriter::new(anstream::stdout());
         let result = run(command, &mut out);
@@ -97,6 +97,20 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) as u8,
         Err(error) => Failure::message(format!("cannot start a thread: {error}")).report() as u8,
     }
+}
+
+/// Puts a space before words such as `-3..3` and `-10^9`, which would otherwise be taken for flags.
+fn with_negatives_kept(words: impl IntoIterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    let mut takes_flags = true;
+    words.into_iter().map(move |word| {
+        takes_flags &= word != "--";
+        let is_negative =
+            |text: &&str| matches!(text.as_bytes(), [b'-', b'0'..=b'9', ..]) && text.parse::<f64>().is_err();
+        word.to_str()
+            .filter(|_| takes_flags)
+            .filter(is_negative)
+            .map_or(word.clone(), |text| format!(" {text}").into())
+    })
 }
 
 fn run(command: Command, out: &mut dyn Write) -> Result<Status, Failure> {

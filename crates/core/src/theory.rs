@@ -46,6 +46,11 @@ pub trait Theory<P> {
         false
     }
 
+    /// How many of the heaps from 0 up to but not including `end` lose, if a formula tells.
+    fn losing_heaps_below(&self, _end: &Nat) -> Option<Nat> {
+        None
+    }
+
     /// A tuned solver for the game. It is as sure as the theory is of which game this is.
     fn kernel(&self) -> Option<Box<dyn Kernel<P>>> {
         None

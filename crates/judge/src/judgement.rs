@@ -10,7 +10,7 @@ pub use self::misere::MisereReport;
 use crate::case::Case;
 use crate::example::{self, Example};
 use crate::independence::PileGame;
-use crate::methods::{self, arguments, classic, kind, laws, pattern, unless_limited};
+use crate::methods::{self, arguments, classic, kind, laws, pattern, unless_faulty, unless_limited};
 use crate::study::Study;
 use crate::{Question, Step, Topic};
 
@@ -65,7 +65,8 @@ pub(crate) fn judge(
     steps.extend(claims.iter().flat_map(|(topic, claim)| laws::explain(*topic, claim)));
     claims.retain(|(_, claim)| claim.certainty != Certainty::Computed);
     if let Some(piles) = study.splits.values().flatten().next().cloned().filter(|_| !has_proved_law(study)) {
-        let claim = of_piles(&piles.of(study.rules.arguments(&position)), piles.certainty, budget)?;
+        let claim =
+            unless_faulty(of_piles(&piles.of(study.rules.arguments(&position)), piles.certainty, budget))?;
         steps.extend(claim.iter().flat_map(|claim| laws::explain(Topic::Sum, claim)));
         claims.extend(claim.map(|claim| (Topic::Sum, claim)));
         claims.sort_by_key(|(_, claim)| std::cmp::Reverse(claim.certainty));

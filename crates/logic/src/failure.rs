@@ -20,6 +20,8 @@ pub struct Counterexample {
     pub flaw: Flaw,
     /// The part of the rules that is involved, if one is.
     pub span: Option<Span>,
+    /// Whether the statement was shown to fail at no lesser position.
+    pub is_least: bool,
 }
 
 /// What goes wrong at a [`Counterexample`].

@@ -76,6 +76,11 @@ impl Classic for Bash {
         Ok((n > target).then(|| Sum::of(n - (n - target) % &self.modulus)))
     }
 
+    fn losing_heaps_below(&self, end: &Nat, play: Play) -> Option<Nat> {
+        let first = u8::from(play == Play::Misere);
+        Some((end + &self.modulus - 1u8 - first) / &self.modulus)
+    }
+
     fn remark(&self, n: &Nat, _: Play) -> Option<String> {
         Some(format!("the remainder modulo {} is {}", self.modulus, n % &self.modulus))
     }

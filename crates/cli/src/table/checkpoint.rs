@@ -26,7 +26,7 @@ pub fn identity(judge: &Judge) -> String {
     let builtin = grundy_classics::Builtin::find(&source.name).ok().flatten();
     let game = match builtin.filter(|builtin| builtin.source().text == source.text) {
         Some(_) => format!("built-in {}", source.name.split(':').next().unwrap_or_default()),
-        None => source.text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n").trim_end().to_owned(),
+        None => source.text.lines().collect::<Vec<_>>().join("\n").trim_end().to_owned(),
     };
     let parameters = rules.parameters().into_iter().map(|(name, value)| format!("\n{name} = {value}"));
     format!("{game}{}\nmisere: {}", parameters.collect::<String>(), rules.is_misere())
@@ -123,5 +123,8 @@ pub fn save(path: &Path, identity: &str, entries: &[u32], holds_grundy: bool) ->
 
 /// The name of a temporary file would only puzzle the reader.
 fn without_path(error: io::Error) -> io::Error {
-    error.kind().into()
+    match error.kind() {
+        io::ErrorKind::NotFound => io::Error::other("there is no such folder"),
+        kind => kind.into(),
+    }
 }

@@ -6,8 +6,9 @@ use crate::support::{Folder, TAKE, corpus_game, game};
 
 /// The exit status, result and counterexample of a check.
 fn check(folder: &Folder, flags: &str, claim: &str) -> Json {
+    let limit = if flags.contains("--time-limit") { "" } else { "--time-limit 20" };
     let output =
-        folder.command(&format!("check game.py --json --time-limit 20 {flags}")).arg(claim).output().unwrap();
+        folder.command(&format!("check game.py --json {limit} {flags}")).arg(claim).output().unwrap();
     let check: Json = serde_json::from_slice(&output.stdout)
         .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)));
     json!([output.status.code(), check["result"], check["counterexample"]])
@@ -108,4 +109,40 @@ fn z3_confirms_a_proof_and_rejects_a_corrupted_one() {
             assert!(z3(&script.replace(" 5)", " 6)")).iter().any(|answer| answer == "sat"), "{script}");
         }
     }
+}
+
+#[test]
+fn a_claim_that_calls_the_rules_gets_the_users_own() {
+    let folder =
+        game("def outcome(n):\n    if n == 10**9: return 'win'\ndef moves(n):\n    if n: yield n - 1\n");
+    let claim = "(n % 2 == 0 if n < 10**9 else n % 2 == 1) or outcome(n) is not None";
+    assert_eq!(check(&folder, "--time-limit=2 --losing", claim), json!([3, "undecided", null]));
+}
+
+#[test]
+fn a_counterexample_is_named_only_if_it_is_the_least() {
+    let folder = game(
+        "from math import isqrt\ndef moves(n):\n    if n: yield n - 1\n    if n > 10**7 and isqrt(n) ** 2 == n: yield n - 2\n",
+    );
+    assert_ne!(check(&folder, "--time-limit=2 --losing", "n % 2 == 0 or n == 10010897")[2], "10010897");
+}
+
+#[test]
+fn a_period_is_not_counted_beyond_an_assert() {
+    let moves = "def moves(n):\n    assert 0 <= n <= 10**12\n    if n: yield n - 1\n";
+    let ended = format!("def outcome(n):\n    if n > 10**12: return 'win'\n{moves}");
+    for (rules, range) in [(moves, "-7..10^18"), (&ended, "0..10^18")] {
+        let losing =
+            &game(rules).run(&format!("count game.py {range} --json --time-limit 2")).json()["losing"];
+        assert!(losing.is_null() || losing == "500000000001", "{losing}");
+    }
+    assert_eq!(game(moves).run("count game.py -7..6 --json").json()["losing"], "4");
+}
+
+#[test]
+fn a_long_period_is_counted_by_its_formula() {
+    let count = |words: &str| {
+        game("").run(&format!("count bash --set M=10^9 {words} --json")).json()["losing"].clone()
+    };
+    assert_eq!([count("0..10^18"), count("2..10^18 --misere")], ["1000000000", "999999999"]);
 }

@@ -109,3 +109,15 @@ fn a_table_with_no_period_is_no_theorem() {
     let run = game("").run("judge octal:0.007 --json --time-limit 2");
     assert_eq!((run.status, &run.json()["theorem"]), (3, &json!(null)));
 }
+
+#[test]
+fn piles_that_moves_wrap_in_a_sum_are_still_solved() {
+    let rules = "from grundy import Sum\ndef moves(a, b):\n    if a: yield Sum((a - 1, b))\n    if b > 1: yield Sum((a, b - 2))\n";
+    assert_eq!(game(rules).solve("5 7")["grundy"], "0");
+}
+
+#[test]
+fn parity_is_not_argued_past_a_move_to_a_negative_number() {
+    let folder = game("def moves(n):\n    if n > 0: yield n - 1\n    if n == 10**15: yield -1\n");
+    assert_ne!(folder.solve("10^18 --time-limit 2")["winner"], "second");
+}

@@ -5,7 +5,8 @@ use grundy_misere::{Element, Genera, Genus, Options, Quotient, Tame, TameHeaps};
 use grundy_rules::{Rules, Value};
 use grundy_search::fold::{Algebra, Fold, Parts};
 
-use super::{forget_if_full, unless_faulty};
+use super::forget_if_full;
+use crate::methods::unless_faulty;
 use crate::study::Study;
 
 /// The most copies of one part that a move may leave.

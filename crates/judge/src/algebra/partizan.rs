@@ -5,7 +5,8 @@ use grundy_partizan::{Form, Forms, Ruleset, Thermograph, Valuer};
 use grundy_rules::Value;
 use grundy_search::fold::{Algebra, Fold, Parts};
 
-use super::{forget_if_full, unless_faulty};
+use super::forget_if_full;
+use crate::methods::unless_faulty;
 use crate::study::Study;
 
 /// The most characters of a canonical form that are written out.

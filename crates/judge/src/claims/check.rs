@@ -134,7 +134,9 @@ fn decide(
                     ends.closed().domain().python(&study.argument_names(Shape::Integers(arity)))
                 )
             }
-            Err(Failure::Refuted(found)) if covers_all && moves_only_lower(&ends, budget) => {
+            Err(Failure::Refuted(found))
+                if found.is_least && covers_all && moves_only_lower(&ends, budget) =>
+            {
                 return Ok(Ok(refuted_far_out(
                     study,
                     found.position,

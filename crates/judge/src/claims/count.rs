@@ -1,6 +1,6 @@
 //! How many positions of a box are losing.
 
-use grundy_core::{Budget, Certainty, Game, Int, Nat, Outcome, Stop, Sum, Theory, Winner, text};
+use grundy_core::{Budget, Certainty, Diagnostic, Game, Int, Nat, Outcome, Stop, Sum, Theory, Winner, text};
 use grundy_logic::{Formula, Solver, Term};
 use grundy_rules::Value;
 
@@ -40,7 +40,18 @@ pub(crate) fn count(study: &mut Study, axes: &[Axis], budget: &Budget) -> Result
     let by_law = unless_limited(by_law(study, axes, &share(budget, 3, None)))?.flatten();
     match by_law.filter(|count| count.losing.certainty == Certainty::Proved || !study.settings.certain) {
         Some(count) => Ok(count),
-        None => by_table(study, axes, budget),
+        None => by_table(study, axes, budget).map_err(|stop| match stop {
+            Stop::Limit(limit, None) => {
+                let why = Diagnostic::new(
+                    "no law was found that covers all of these positions, so they had to be tabulated",
+                );
+                Stop::Limit(
+                    limit,
+                    Some(why.help("ask for less; `grundy judge` says what is known of the game").into()),
+                )
+            }
+            other => other,
+        }),
     }
 }
 
@@ -134,9 +145,24 @@ fn by_formula(
 }
 
 /// Asks the laws from index `first` on about each position; or, for one heap, about one period of them.
-fn by_theories(study: &Study, axes: &[Axis], first: usize, budget: &Budget) -> Result<Option<Count>, Stop> {
-    for law in &study.laws[first..] {
-        let claim = study.claim(law);
+fn by_theories(
+    study: &mut Study,
+    axes: &[Axis],
+    first: usize,
+    budget: &Budget,
+) -> Result<Option<Count>, Stop> {
+    for law in study.laws.split_at(first).1.to_owned() {
+        let claim = study.claim(&law);
+        let counted = |value| Count {
+            losing: Known { value, certainty: claim.certainty },
+            steps: laws::explain(law.topic, &claim).to_vec(),
+        };
+        if let ([Axis::Range(low, high)], false) = (axes, study.uses_start()) {
+            let below = |end: Int| law.theory.losing_heaps_below(&end.try_into().ok()?);
+            if let Some((before, all)) = below(low.clone()).zip(below(high + Int::ONE)) {
+                return Ok(Some(counted(all - before)));
+            }
+        }
         let mut stretches = vec![(axes.to_vec(), Int::ONE)];
         if let ([Axis::Range(low, high)], Some(period), false) =
             (axes, &claim.outcome_period, study.uses_start())
@@ -144,7 +170,9 @@ fn by_theories(study: &Study, axes: &[Axis], first: usize, budget: &Budget) -> R
             let (from, length) =
                 (Int::from(period.preperiod.clone()).max(low.clone()), Int::from(period.period.clone()));
             let whole = ((high + Int::ONE - &from) / &length).max(Int::ZERO);
-            if !whole.is_zero() {
+            // A classic's theorem covers every heap. Any other period says nothing of where an `assert` fails.
+            let is_classic = law.topic == Topic::Classic && claim.certainty == Certainty::Proved;
+            if !whole.is_zero() && (is_classic || are_legal(study, &from, high, claim.certainty, budget)?) {
                 let range = |start: &Int, end: Int| vec![Axis::Range(start.clone(), end - Int::ONE)];
                 let rest = &from + &whole * &length;
                 stretches = vec![
@@ -164,11 +192,28 @@ fn by_theories(study: &Study, axes: &[Axis], first: usize, budget: &Budget) -> R
             .collect::<Result<Option<Vec<Int>>, Stop>>()?
             .and_then(|counts| counts.iter().sum::<Int>().try_into().ok())
         {
-            let steps = laws::explain(law.topic, &claim).to_vec();
-            return Ok(Some(Count { losing: Known { value: total, certainty: claim.certainty }, steps }));
+            return Ok(Some(counted(total)));
         }
     }
     Ok(None)
+}
+
+/// Whether every heap from `low` to `high` passes the rules' asserts, as surely as `certainty` asks.
+fn are_legal(
+    study: &mut Study,
+    low: &Int,
+    high: &Int,
+    certainty: Certainty,
+    budget: &Budget,
+) -> Result<bool, Stop> {
+    let last = [Value::from(high.clone())];
+    Ok(match study.relation(&study.rules.position(&last), budget) {
+        Ok(relation) => {
+            let all = Term::var(0).between(low, high).implies(&relation.legal);
+            Solver::new(budget).is_valid(&all).unwrap_or(false)
+        }
+        Err(_) => certainty == Certainty::Conjectured && study.build_part(&last, budget)?.is_ok(),
+    })
 }
 
 /// The losing positions of a box by `theory`, if it covers all of them.

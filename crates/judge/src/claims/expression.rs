@@ -68,6 +68,12 @@ impl Expression {
     /// The claim about `arity` integers as a law, or what stops that. It is read as the moves of a game:
     /// one that can move exactly where the claim is true, or that moves to the claimed value.
     pub fn law(&self, arity: usize, budget: &Budget) -> Result<Law, String> {
+        // The game below takes these names, so code that calls them would no longer get the user's.
+        if let Some(name) =
+            ["moves", "outcome"].iter().find(|name| self.rules.program().module().reads_global(name))
+        {
+            return Err(format!("the claim or the rules call `{name}`"));
+        }
         let arguments = (0..arity).map(|index| format!("x{index}")).collect::<Vec<_>>().join(", ");
         let body = match self.subject {
             Subject::Losing => format!("if _claim({arguments}):\n        yield {arguments}"),

@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Certainty, Outcome, Stop, text};
 use grundy_search::{Moves, loopy};
 
-use super::{has_many_parts, share};
+use super::{has_many_parts, share, unless_faulty};
 use crate::case::{Case, Finding, GoodMove};
 use crate::study::Study;
 use crate::{Step, Topic, values};
@@ -34,12 +34,8 @@ fn solve(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), 
     let Some(position) = case.position.as_ref().filter(|position| position.single().is_none()) else {
         return Ok(());
     };
-    let verdict = match loopy::solve(&study.rules, position, case.question.moves, budget) {
-        Ok(Some(verdict)) if verdict.has_cycle => verdict,
-        // An error may lie where a quicker win would never go. Search says so if it does not.
-        Ok(_) | Err(Stop::Error(_)) => return Ok(()),
-        Err(limit) => return Err(limit),
-    };
+    let verdict = unless_faulty(loopy::solve(&study.rules, position, case.question.moves, budget))?;
+    let Some(verdict) = verdict.filter(|verdict| verdict.has_cycle) else { return Ok(()) };
     let shown = position.parts().iter().zip(&verdict.values);
     let shown = shown.map(|((part, copies), value)| {
         format!("g({}) = {value}{}", study.quote(part), values::times(copies))

@@ -95,3 +95,12 @@ fn limit_only(stop: Stop) -> Result<Stop, Stop> {
 pub(crate) fn unless_limited<T>(attempt: Result<T, Stop>) -> Result<Option<T>, Stop> {
     attempt.map(Some).or_else(|stop| limit_only(stop).map(|_| None))
 }
+
+/// The result of an attempt, or `None` if it met an error. A method may visit positions that play never reaches, or
+/// run code that the user never wrote, so errors are left for search to meet or not.
+pub(crate) fn unless_faulty<T>(attempt: Result<Option<T>, Stop>) -> Result<Option<T>, Stop> {
+    match attempt {
+        Err(Stop::Error(_)) => Ok(None),
+        other => other,
+    }
+}

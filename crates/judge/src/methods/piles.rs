@@ -5,25 +5,34 @@ use grundy_core::{Budget, Certainty, Nat, Outcome, Stop, Sum};
 use grundy_rules::Value;
 use grundy_search::Moves;
 
-use super::{laws, unless_limited};
+use super::{laws, unless_faulty, unless_limited};
 use crate::case::{Case, Finding, GoodMove};
 use crate::independence::PileGame;
 use crate::study::Study;
 use crate::{Question, Step, Topic, values};
 
 pub(super) fn split(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), Stop> {
-    let Some(position) = case.position.clone().filter(|_| study.is_normal_impartial()) else { return Ok(()) };
+    match unless_faulty(by_piles(study, case, budget))? {
+        Some(finding) => case.record(finding),
+        None => Ok(()),
+    }
+}
+
+fn by_piles(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<Option<Finding>, Stop> {
+    let Some(position) = case.position.clone().filter(|_| study.is_normal_impartial()) else {
+        return Ok(None);
+    };
     let budget = super::share(budget, 3, None);
     let mut split = Vec::new();
     for (part, _) in position.parts() {
-        let Some(piles) = study.piles(part, &budget)? else { return Ok(()) };
+        let Some(piles) = study.piles(part, &budget)? else { return Ok(None) };
         split.push(piles);
     }
-    let Some(mut certainty) = split.iter().map(|piles| piles.certainty).min() else { return Ok(()) };
+    let Some(mut certainty) = split.iter().map(|piles| piles.certainty).min() else { return Ok(None) };
     if certainty == Certainty::Conjectured
         && (study.settings.certain || case.certainty().is_some() || !case.is_plainly_large())
     {
-        return Ok(());
+        return Ok(None);
     }
     case.steps.push(Step::claiming(Topic::Sum, &split[0].description, certainty));
 
@@ -34,7 +43,7 @@ pub(super) fn split(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> 
     for (index, ((part, copies), piles)) in position.parts().iter().zip(&split).enumerate() {
         for (slot, (game, pile)) in piles.of(rules.arguments(part)).into_iter().enumerate() {
             let Some((value, how_sure)) = value(&mut game.borrow_mut(), &pile, &mut steps, &budget)? else {
-                return Ok(());
+                return Ok(None);
             };
             certainty = certainty.min(how_sure);
             if copies.bit(0) {
@@ -64,7 +73,7 @@ pub(super) fn split(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> 
         finding.moves.push(GoodMove::winning(position.after(*index, &Sum::of(rules.position(&after)))));
         finding.has_moves = case.question.moves == Moves::One;
     }
-    case.record(Finding { grundy: Some(total), ..finding })
+    Ok(Some(Finding { grundy: Some(total), ..finding }))
 }
 
 /// The pile at `slot` in the part at `index`, with its Grundy value.

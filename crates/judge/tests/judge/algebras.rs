@@ -122,10 +122,10 @@ fn misere_sums_are_tame_or_in_a_quotient() {
     for seed in 0..10 {
         let game = format!(
             "from grundy import Sum\nA = {}\ndef moves(n):\n return A[n] + [Sum(a, n - 2 - a) for a in range(1, n - 2)]",
-            arrows(&mut rng, 8, 0)
+            arrows(&mut rng, 11, 0)
         );
         for (count, method) in counts.iter_mut().zip(["is tame", "is wild"]) {
-            *count += agree(&game, true, sums(seed, 4..6, |rng| rng.u8(..8).to_string()), method);
+            *count += agree(&game, true, sums(seed, 4..5, |rng| rng.u8(..11).to_string()), method);
         }
     }
     assert!(counts.iter().all(|&count| count > 20), "{counts:?}");

@@ -37,7 +37,8 @@ pub(super) fn discharge(
             Ok(None) => {}
             Ok(Some(position)) => {
                 if least.as_ref().is_none_or(|least| order(&position) < order(&least.position)) {
-                    least = Some(Counterexample { position, flaw: flaw.clone(), span: *span });
+                    least =
+                        Some(Counterexample { position, flaw: flaw.clone(), span: *span, is_least: false });
                 }
             }
             Err(gave_up) => {
@@ -51,7 +52,9 @@ pub(super) fn discharge(
         }
     }
     match (least, obstacle) {
-        (Some(counterexample), _) => Err(Failure::Refuted(counterexample)),
+        (Some(found), obstacle) => {
+            Err(Failure::Refuted(Counterexample { is_least: obstacle.is_none(), ..found }))
+        }
         (None, Some(obstacle)) => Err(obstacle.into()),
         (None, None) => Ok(()),
     }

@@ -79,6 +79,7 @@ fn round_trip(closed: &Closed, budget: &Budget) -> Result<Option<Counterexample>
         flaw: Flaw::Cycle(position.split_off(arity)),
         position,
         span: None,
+        is_least: false,
     }))
 }
 

@@ -128,7 +128,7 @@ impl Theorem {
         }
     }
 
-    /// Proves another law from this one. A refutation is the least position at which `law` is wrong.
+    /// Proves another law from this one. A refutation is a position at which `law` is wrong.
     pub fn restate(&self, law: &Law, budget: &Budget) -> Result<Theorem, Failure> {
         let arity = self.relation().arity;
         law.check(arity)?;

@@ -103,7 +103,9 @@ fn prove(study: &mut Study, relation: &Relation, position: &Value, budget: &Budg
 fn always_flips(relation: &Relation, quantity: &Term, ends_odd: bool) -> Formula {
     let flips = relation.rules(None).map(|rule| {
         let change = quantity.at(&rule.parts[0].position) - quantity;
-        Formula::for_all(rule.bound.clone(), rule.guard.implies(change.residue_in(2, [1])))
+        // The relation says nothing of a position with a negative argument.
+        let stays = Formula::all(rule.parts[0].position.iter().map(|argument| argument.at_least(0)));
+        Formula::for_all(rule.bound.clone(), rule.guard.implies(change.residue_in(2, [1]) & stays))
     });
     let can_move = Formula::any(
         relation.rules(None).map(|rule| Formula::exists(rule.bound.clone(), rule.guard.clone())),

@@ -129,7 +129,8 @@ fn claim(
     }));
 
     // A period is claimed only for the whole of a game on one heap.
-    let is_whole = subject.fixed.len() == 1 && subject.bounds[0].high.is_none();
+    let is_whole =
+        subject.fixed.len() == 1 && subject.bounds[0].high.is_none() && covers_endings(decider, budget);
     let period = |periodic: &Periodic| {
         let (Repeat { preperiod, period, saltus }, _) = periodic.as_sequence().filter(|_| is_whole)?;
         Some(Period { preperiod: preperiod.into(), period: period.into(), saltus: saltus.into() })
@@ -141,6 +142,14 @@ fn claim(
         period: periodic.as_ref().and_then(period),
         outcome_period: outcomes.as_ref().and_then(period),
     })
+}
+
+/// Whether the law speaks of every position that `outcome` ends. An `assert` may leave some out of its domain.
+fn covers_endings(found: &Found, budget: &Budget) -> bool {
+    let Ok(relation) = found.subject.relation() else { return true };
+    let domain = found.theorem().map_or(&relation.legal, |theorem| theorem.terminates().closed().domain());
+    let beyond = relation.ended() & !domain & Term::var(0).at_least(2);
+    relation.endings.is_empty() || Solver::new(budget).is_satisfiable(&beyond).is_ok_and(|is_met| !is_met)
 }
 
 fn as_periodic(found: &Found) -> Option<&Periodic> {

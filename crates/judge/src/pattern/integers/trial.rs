@@ -1,5 +1,7 @@
 //! Puts a guess on trial at points beyond its table.
 
+use std::cell::Cell;
+
 use grundy_core::{Budget, Int, text};
 use grundy_pattern::{Grid, Guess};
 use grundy_rules::Value;
@@ -18,6 +20,8 @@ pub(crate) struct Trial {
     pub passed: usize,
     /// The largest argument of any of those.
     pub largest: Int,
+    /// The number of points that could not be judged for a move to a negative argument.
+    strayed: usize,
 }
 
 /// A quick look for a point at which `guess` is wrong, to spare the prover.
@@ -49,13 +53,14 @@ pub(super) fn fully(
     let mut trial = Trial::default();
     let mut is_doubtful = |constant: &&Int| {
         let (points, before) = (challenge::positions_near(constant, subject.arity()), trial.passed);
+        let strayed = trial.strayed;
         let (nearest, others) = points.split_at(points.len() / 5);
         let mut run = |points: &[Vec<Int>], steps| {
             run(subject, goal, guess, points.to_vec(), steps, &mut trial, budget).map(|()| trial.passed)
         };
         let is_checked = run(nearest, 1_000_000)
             .is_ok_and(|passed| passed - before >= nearest.len() / 3 || **constant < reach(grid).into());
-        !is_checked || run(others, 100_000).is_err()
+        !is_checked || run(others, 100_000).is_err() || trial.strayed > strayed
     };
     let doubtful = constants.iter().find(&mut is_doubtful);
     let mut narrow = doubtful.map_or_else(|| subject.clone(), |constant| subject.below(constant));
@@ -83,7 +88,10 @@ fn run(
     trial: &mut Trial,
     budget: &Budget,
 ) -> Result<(), Vec<Int>> {
+    let has_strayed = Cell::new(false);
     let law = |position: &Value, budget: &Budget| {
+        let is_negative = |argument: &Value| argument.as_int().is_some_and(|number| number < Int::ZERO);
+        has_strayed.set(has_strayed.get() || subject.rules.arguments(position).iter().any(is_negative));
         subject.point(position).map_or(Ok(None), |point| guess.value(&point, budget))
     };
     let (mut exhausted, mut allowance) = (0, 8 * steps);
@@ -97,6 +105,7 @@ fn run(
             });
             let verdict = challenge::examine(&subject.rules, goal, &law, &subject.position(&point), &limited);
             allowance = allowance.saturating_sub(limited.steps() - budget.steps());
+            trial.strayed += usize::from(has_strayed.take() && matches!(verdict, Verdict::Unclear));
             match verdict {
                 Verdict::Broken => return Err(point),
                 Verdict::Holds(reply) => {

@@ -36,7 +36,12 @@ pub(super) fn check(checker: &mut Checker<'_>, repeat: Repeat) -> Result<Window,
             out_of_reach().for_each(|value| counts[value] += 1);
             if least != claimed {
                 let flaw = if least < claimed { Flaw::MissesValue } else { Flaw::KeepsValue };
-                return Err(Failure::Refuted(Counterexample { position: vec![n.into()], flaw, span: None }));
+                return Err(Failure::Refuted(Counterexample {
+                    position: vec![n.into()],
+                    flaw,
+                    span: None,
+                    is_least: false,
+                }));
             }
         }
         counts[claimed] += 1u32;

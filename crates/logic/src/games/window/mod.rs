@@ -153,8 +153,14 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         let claimed = value(self.law, point)?;
-        let refute =
-            |flaw| Err(Failure::Refuted(Counterexample { position: position.to_vec(), flaw, span: None }));
+        let refute = |flaw| {
+            Err(Failure::Refuted(Counterexample {
+                position: position.to_vec(),
+                flaw,
+                span: None,
+                is_least: false,
+            }))
+        };
         for (ending, test) in &relation.endings {
             if holds(test)? {
                 let agrees = ending.for_mover(None) == Some(Outcome::win_if(claimed != 0));
