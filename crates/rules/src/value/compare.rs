@@ -99,6 +99,7 @@ pub(crate) fn identical(a: &Value, b: &Value) -> bool {
         (Iterator(a), Iterator(b)) => Rc::ptr_eq(a, b),
         (Method(a), Method(b)) => Rc::ptr_eq(a, b),
         (Cached(a), Cached(b)) => Rc::ptr_eq(a, b),
+        (Host(a), Host(b)) => Rc::ptr_eq(a, b),
         _ => false,
     }
 }

@@ -3,6 +3,8 @@
 use std::mem::take;
 use std::rc::Rc;
 
+use grundy_core::{Budget, Stop};
+
 use super::mutable::dispose;
 use super::{Dict, Mutable, Value};
 use crate::fault::{Run, fault};
@@ -44,6 +46,11 @@ impl Drop for Cached {
         dispose((take(&mut self.function), self.results.take()));
     }
 }
+
+/// A function of the embedding program. It has no tree, so nothing can be compiled or proved from it.
+pub struct Host(pub(crate) Box<HostFunction>);
+
+type HostFunction = dyn Fn(&[Value], &Budget) -> Result<Value, Stop>;
 
 /// A method with its receiver, such as `word.count`.
 pub struct BoundMethod {

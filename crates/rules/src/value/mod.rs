@@ -14,12 +14,12 @@ mod table;
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use grundy_core::{Budget, Ending, Int, Outcome, Player, Sum};
+use grundy_core::{Budget, Ending, Int, Outcome, Player, Stop, Sum};
 use smallvec::SmallVec;
 
 pub use self::block::{Text, Tuple};
 pub use self::frozen_set::FrozenSet;
-pub use self::function::{BoundMethod, Cached, Closure};
+pub use self::function::{BoundMethod, Cached, Closure, Host};
 pub use self::mutable::Mutable;
 pub use self::range::Range;
 pub use self::table::{Dict, Set, Table};
@@ -59,6 +59,7 @@ pub enum Value {
     /// A function under `@cache` or `@lru_cache`.
     Cached(Rc<Cached>),
     Method(Rc<BoundMethod>),
+    Host(Rc<Host>),
     /// A generator, or the result of `iter`, `map`, `zip` and the like.
     Iterator(Rc<Mutable<Iter>>),
     /// `dict.keys()`.
@@ -87,8 +88,17 @@ impl Value {
     /// # Panics
     /// If an item cannot be hashed, as a list cannot.
     pub fn frozenset(items: impl IntoIterator<Item = Value>) -> Value {
-        let set = FrozenSet::new(items, &Budget::unlimited());
-        Value::FrozenSet(set.expect("the members of a frozenset are hashable"))
+        Value::try_frozenset(items, &Budget::unlimited()).expect("the members of a frozenset are hashable")
+    }
+
+    /// [`frozenset`](Value::frozenset) for items that a user made.
+    pub fn try_frozenset(items: impl IntoIterator<Item = Value>, budget: &Budget) -> Result<Value, Stop> {
+        Ok(Value::FrozenSet(FrozenSet::new(items, budget)?))
+    }
+
+    /// A function that only the embedding program can run.
+    pub fn host(function: impl Fn(&[Value], &Budget) -> Result<Value, Stop> + 'static) -> Value {
+        Value::Host(Rc::new(Host(Box::new(function))))
     }
 
     /// The integer, if it fits. `False` and `True` are 0 and 1.
@@ -177,7 +187,9 @@ impl Value {
             Value::Dict(_) => "dict",
             Value::Range(_) => "range",
             Value::Sum(_) => "Sum",
-            Value::Builtin(_) | Value::Function(_) | Value::Cached(_) | Value::Method(_) => "function",
+            Value::Builtin(_) | Value::Function(_) | Value::Cached(_) | Value::Method(_) | Value::Host(_) => {
+                "function"
+            }
             Value::Iterator(_) => "iterator",
             Value::Keys(_) => "dict_keys",
             Value::Values(_) => "dict_values",

@@ -26,6 +26,7 @@ impl Vm<'_> {
             Value::Method(bound) => {
                 self.nested(|| call_method(self, &bound.receiver, bound.method, positional, keywords))
             }
+            Value::Host(host) if keywords.is_empty() => Ok(host.0(positional, self.budget)?),
             other => Err(other.is_not("a function")),
         }
     }

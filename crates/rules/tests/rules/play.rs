@@ -30,6 +30,19 @@ fn moves_are_lazy_and_the_visitor_may_ask_for_more() {
 }
 
 #[test]
+fn the_rules_can_call_a_function_of_the_host() {
+    let halve = Value::host(|arguments, _| match arguments[0].as_i64() {
+        Some(n) if n % 2 == 0 => Ok((n / 2).into()),
+        _ => Err(Stop::error("it is odd")),
+    });
+    let (setup, budget) = (Setup { settings: vec![("F".into(), halve)], misere: false }, Budget::unlimited());
+    let rules = load_with("F = None\ndef moves(n): yield F(n)", &setup, &budget).unwrap();
+    assert_eq!(rules.write(&moves(&rules, &8.into(), None, &budget).unwrap()[0]), "4");
+    let error = moves(&rules, &7.into(), None, &budget).unwrap_err().to_string();
+    assert_eq!(error, "game.py:2: it is odd; while finding the moves from `7`");
+}
+
+#[test]
 fn what_is_yielded_is_frozen() {
     let text = "from grundy import Sum\ndef moves(a, b):\n    yield [[a], {(b,)}]\n    yield Sum([a, b], Sum((0, 0), times=10**20), times=2)";
     let written = play(text, "1 2", &Budget::unlimited()).unwrap();
