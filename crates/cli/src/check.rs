@@ -1,10 +1,10 @@
 //! `grundy check`.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use grundy_core::Certainty;
-use grundy_judge::{Checked, Subject};
-use serde_json::json;
+use grundy_judge::{Check, Checked, Subject};
+use serde_json::{Value as Json, json};
 
 use crate::failure::{Failure, Status};
 use crate::game::GameArgs;
@@ -49,19 +49,28 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
     let subject = if args.claim.losing.is_some() { Subject::Losing } else { Subject::Grundy };
     let text = args.claim.losing.as_deref().or(args.claim.grundy.as_deref()).unwrap_or_default();
     let check = args.limits.run(|budget| judge.check(subject, text, budget))?;
-    let (result, status, counterexample) = match &check.result {
-        Checked::Proved => ("proved", Status::Answered, None),
-        Checked::Refuted(position) => ("refuted", Status::Refuted, position.as_ref()),
-        Checked::Undecided => ("undecided", Status::Undecided, None),
-    };
     if args.json {
-        writeln!(
-            out,
-            "{}",
-            json!({ "result": result, "counterexample": counterexample, "steps": verdict::steps_json(&check.steps) })
-        )?;
-        return Ok(status);
+        writeln!(out, "{}", json(&check))?;
+    } else {
+        write_page(&check, out)?;
     }
+    Ok(match check.result {
+        Checked::Proved => Status::Answered,
+        Checked::Refuted(_) => Status::Refuted,
+        Checked::Undecided => Status::Undecided,
+    })
+}
+
+pub fn json(check: &Check) -> Json {
+    let (result, counterexample) = match &check.result {
+        Checked::Proved => ("proved", None),
+        Checked::Refuted(position) => ("refuted", position.as_ref()),
+        Checked::Undecided => ("undecided", None),
+    };
+    json!({ "result": result, "counterexample": counterexample, "steps": verdict::steps_json(&check.steps) })
+}
+
+pub fn write_page(check: &Check, out: &mut dyn Write) -> io::Result<()> {
     match &check.result {
         Checked::Proved => style::headline("The claim is true.", Some(Certainty::Proved), out)?,
         Checked::Refuted(Some(position)) => style::headline(
@@ -73,6 +82,5 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
         Checked::Undecided => style::headline("The claim is undecided.", None, out)?,
     }
     writeln!(out)?;
-    style::steps(&check.steps, out)?;
-    Ok(status)
+    style::steps(&check.steps, out)
 }

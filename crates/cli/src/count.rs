@@ -1,9 +1,10 @@
 //! `grundy count`.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use grundy_core::text;
-use serde_json::json;
+use grundy_judge::Count;
+use serde_json::{Value as Json, json};
 
 use crate::failure::{Failure, Status};
 use crate::game::GameArgs;
@@ -36,21 +37,25 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
     let count =
         args.limits.run(|budget| judge.count(&table::read_axes(judge, &args.ranges, budget)?, budget));
     if args.json && !matches!(count, Err(grundy_core::Stop::Error(_))) {
-        let count = count.as_ref().ok();
-        let losing = count.map(|count| count.losing.value.to_string());
-        let certainty = count.map(|count| count.losing.certainty.name());
-        let steps = verdict::steps_json(count.map_or(&[], |count| &count.steps));
-        writeln!(out, "{}", json!({ "losing": losing, "certainty": certainty, "steps": steps }))?;
+        writeln!(out, "{}", json(count.as_ref().ok()))?;
     }
     let count = count?;
     if !args.json {
-        style::headline(
-            &format!("{}.", text::counted(&count.losing.value, "losing position")),
-            Some(count.losing.certainty),
-            out,
-        )?;
-        writeln!(out)?;
-        style::steps(&count.steps, out)?;
+        write_page(&count, out)?;
     }
     Ok(Status::Answered)
+}
+
+pub fn json(count: Option<&Count>) -> Json {
+    let losing = count.map(|count| count.losing.value.to_string());
+    let certainty = count.map(|count| count.losing.certainty.name());
+    let steps = verdict::steps_json(count.map_or(&[], |count| &count.steps));
+    json!({ "losing": losing, "certainty": certainty, "steps": steps })
+}
+
+pub fn write_page(count: &Count, out: &mut dyn Write) -> io::Result<()> {
+    let sentence = format!("{}.", text::counted(&count.losing.value, "losing position"));
+    style::headline(&sentence, Some(count.losing.certainty), out)?;
+    writeln!(out)?;
+    style::steps(&count.steps, out)
 }

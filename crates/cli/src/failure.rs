@@ -71,23 +71,28 @@ pub fn status_of(stop: &Stop) -> Status {
 
 /// Shows an error or a limit on standard error, with its source line.
 pub fn report(stop: &Stop) -> Status {
+    show(&render(stop));
+    status_of(stop)
+}
+
+/// An error or a limit as styled text, with its source line.
+pub fn render(stop: &Stop) -> String {
     let diagnostic = match stop {
         Stop::Error(diagnostic) => (**diagnostic).clone(),
         Stop::Limit(limit, place) => explain(*limit, place.as_deref()),
         other => Diagnostic::new(other.to_string()),
     };
-    show(Level::ERROR, &diagnostic);
-    status_of(stop)
+    styled(Level::ERROR, &diagnostic)
 }
 
 /// Tells the user something on standard error that does not stop the command.
 pub fn warn(message: &str) {
-    show(Level::WARNING, &Diagnostic::new(message));
+    show(&styled(Level::WARNING, &Diagnostic::new(message)));
 }
 
 /// Tells the user, on standard error, how their input was read.
 pub fn note(message: &str) {
-    show(Level::NOTE, &Diagnostic::new(message));
+    show(&styled(Level::NOTE, &Diagnostic::new(message)));
 }
 
 /// An operating system's error, without its number.
@@ -116,7 +121,7 @@ fn explain(limit: Limit, place: Option<&Diagnostic>) -> Diagnostic {
     diagnostic.help(advice)
 }
 
-fn show(level: Level<'_>, diagnostic: &Diagnostic) {
+fn styled(level: Level<'_>, diagnostic: &Diagnostic) -> String {
     let mut group = Group::with_title(level.primary_title(&diagnostic.message));
     if let Some((source, span)) = &diagnostic.place {
         let [start, end] =
@@ -126,7 +131,10 @@ fn show(level: Level<'_>, diagnostic: &Diagnostic) {
     }
     let notes = diagnostic.notes.iter().map(|note| Level::NOTE.message(style::printable(note)));
     let help = diagnostic.help.iter().map(|help| Level::HELP.message(style::printable(help)));
-    let text = Renderer::styled().render(&[group.elements(notes.chain(help))]);
+    Renderer::styled().render(&[group.elements(notes.chain(help))])
+}
+
+fn show(text: &str) {
     // If standard error is closed, there is nobody left to tell.
     let _ = writeln!(anstream::stderr(), "{text}");
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use clap::{ValueEnum, ValueHint};
 use grundy_classics::Builtin;
-use grundy_core::{Diagnostic, Player, Source, text};
+use grundy_core::{Budget, Diagnostic, Player, Source, text};
 use grundy_judge::{Judge, Settings};
 use grundy_rules::{MAX_SOURCE_BYTES, Program, Rules, Setup, Value, read_word};
 
@@ -90,10 +90,22 @@ impl GameArgs {
     /// one would only delay the exit.
     pub fn load(&self, limits: &Limits) -> Result<&'static mut Judge, Failure> {
         let (source, builtin) = find(&self.game)?;
+        Ok(Box::leak(Box::new(limits.run(|budget| self.judge(source, builtin, Vec::new(), budget))?)))
+    }
+
+    /// The judge of `source` under these flags. `settings` are parameters besides those of `--set`.
+    pub fn judge(
+        &self,
+        source: Arc<Source>,
+        builtin: Option<Builtin>,
+        mut settings: Vec<(String, Value)>,
+        budget: &Budget,
+    ) -> Result<Judge, Failure> {
         let program = Program::compile(source)?;
-        let settings = self.set.iter().map(|setting| read_setting(setting)).collect::<Result<_, _>>()?;
-        let setup = Setup { settings, misere: self.misere };
-        let rules = limits.run(|budget| Rules::load(&program, &setup, budget))?;
+        for setting in &self.set {
+            settings.push(read_setting(setting)?);
+        }
+        let rules = Rules::load(&program, &Setup { settings, misere: self.misere }, budget)?;
         let settings = Settings {
             no_start: self.no_start,
             first: self.first.map(|side| match side {
@@ -105,12 +117,12 @@ impl GameArgs {
             search_only: self.method == Method::Search,
             no_period: self.no_period,
         };
-        Ok(Box::leak(Box::new(limits.run(|budget| Judge::new(rules, builtin, settings, budget))?)))
+        Ok(Judge::new(rules, builtin, settings, budget)?)
     }
 }
 
 /// The rules that `game` names. A built-in's name means the built-in, whatever files there are.
-fn find(game: &Path) -> Result<(Arc<Source>, Option<Builtin>), Failure> {
+pub fn find(game: &Path) -> Result<(Arc<Source>, Option<Builtin>), Failure> {
     let name = game.to_string_lossy();
     if let Some(builtin) = Builtin::find(&name)? {
         return Ok((builtin.source(), Some(builtin)));

@@ -48,12 +48,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
     })?;
     judgement.warnings.iter().for_each(|warning| failure::warn(warning));
     if args.json {
-        let theorem = judgement.theorem.as_ref().map(theorem_json);
-        let mut object = json!({ "steps": verdict::steps_json(&judgement.steps), "theorem": theorem });
-        if let Some(report) = &judgement.misere {
-            object["misere"] = misere_json(report);
-        }
-        writeln!(out, "{object}")?;
+        writeln!(out, "{}", json(&judgement))?;
     } else {
         write_page(&judgement, out)?;
     }
@@ -83,7 +78,7 @@ fn write_proof(judgement: &Judgement, path: &Path) -> Result<Status, Failure> {
     Ok(Status::Answered)
 }
 
-fn write_page(judgement: &Judgement, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_page(judgement: &Judgement, out: &mut dyn Write) -> io::Result<()> {
     let certainty = judgement.theorem.as_ref().map(|theorem| theorem.certainty);
     let headline = match certainty {
         None => "No law of the losing positions was found.",
@@ -93,6 +88,15 @@ fn write_page(judgement: &Judgement, out: &mut dyn Write) -> io::Result<()> {
     style::headline(headline, certainty, out)?;
     writeln!(out)?;
     style::steps(&judgement.steps, out)
+}
+
+pub fn json(judgement: &Judgement) -> Json {
+    let theorem = judgement.theorem.as_ref().map(theorem_json);
+    let mut object = json!({ "steps": verdict::steps_json(&judgement.steps), "theorem": theorem });
+    if let Some(report) = &judgement.misere {
+        object["misere"] = misere_json(report);
+    }
+    object
 }
 
 fn misere_json(report: &MisereReport) -> Json {

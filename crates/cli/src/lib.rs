@@ -7,6 +7,7 @@ mod batch;
 mod catalogue;
 mod check;
 mod count;
+pub mod embed;
 mod failure;
 mod game;
 mod graph;
@@ -31,7 +32,7 @@ pub use crate::allocator::Allocator;
 use crate::failure::{Failure, Status};
 
 /// Ample for the deepest nesting that rules may have, on any platform. Untouched pages cost nothing.
-const STACK_BYTES: usize = 256 << 20;
+pub const STACK_BYTES: usize = 256 << 20;
 
 /// Rules in, theorem out: a solver for two-player combinatorial games.
 #[derive(Parser)]

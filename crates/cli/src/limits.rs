@@ -33,13 +33,7 @@ impl Limits {
     /// Runs `work` on a fresh budget, showing its progress if it is slow and somebody is watching.
     pub fn run<T>(&self, work: impl FnOnce(&Budget) -> T) -> T {
         let monitor = Monitor::default();
-        let mut budget = Budget::unlimited().with_monitor(&monitor).with_threads(self.threads());
-        if !self.time_limit.is_zero() {
-            budget = budget.with_time(self.time_limit);
-        }
-        if self.memory_limit != 0 {
-            budget = budget.with_memory(self.memory_limit);
-        }
+        let budget = self.budget(&monitor);
         if !std::io::stderr().is_terminal() {
             return work(&budget);
         }
@@ -48,6 +42,18 @@ impl Limits {
             scope.spawn(move || show_progress(&monitor, &finished));
             work(&budget)
         })
+    }
+
+    /// A budget whose time starts now.
+    pub fn budget(&self, monitor: &Monitor) -> Budget {
+        let mut budget = Budget::unlimited().with_monitor(monitor).with_threads(self.threads());
+        if !self.time_limit.is_zero() {
+            budget = budget.with_time(self.time_limit);
+        }
+        if self.memory_limit != 0 {
+            budget = budget.with_memory(self.memory_limit);
+        }
+        budget
     }
 
     fn threads(&self) -> usize {

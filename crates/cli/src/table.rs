@@ -15,6 +15,7 @@ use grundy_judge::{Cell, Table};
 use grundy_picture::{Picture, Plot};
 use serde_json::json;
 
+pub use self::grid::write as write_grid;
 pub use self::ranges::read_axes;
 use crate::failure::{Failure, Status};
 use crate::game::GameArgs;

@@ -95,7 +95,7 @@ impl Calculation {
     }
 
     /// The result stands alone on the first line, for scripts.
-    fn write_page(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write_page(&self, out: &mut dyn Write) -> io::Result<()> {
         let (winner, relation) = match self.winner {
             Winner::Left => ("Left, whoever starts", "greater than"),
             Winner::Right => ("Right, whoever starts", "less than"),

@@ -87,7 +87,7 @@ pub fn print_json(answer: Answer, judge: &Judge) -> io::Result<()> {
     out.flush()
 }
 
-fn json(mut answer: Answer, judge: &Judge) -> Json {
+pub fn json(mut answer: Answer, judge: &Judge) -> Json {
     let mut object = json!({
         "position": null,
         "winner": answer.winner.map_or("unknown", |winner| winner.value.name()),
