@@ -37,6 +37,7 @@ impl Specialiser<'_> {
     fn import(&mut self, value: &Value) -> Flow<Val> {
         match self.lift(value) {
             Some(value) => Ok(value),
+            None if matches!(value, Value::Host(_)) => self.give_up("a function that is called back"),
             None => self.give_up("a constant of this size or type"),
         }
     }

@@ -1,0 +1,41 @@
+//! `grundy._core`, the private half of the Python package. `python/grundy/_core.pyi` gives its types.
+
+mod callback;
+mod commands;
+mod convert;
+mod errors;
+mod primes;
+mod request;
+mod worker;
+
+use grundy_cli::Allocator;
+use grundy_core::Metered;
+use pyo3::prelude::*;
+
+#[global_allocator]
+static ALLOCATOR: Metered<Allocator> = Metered(Allocator);
+
+#[pymodule]
+mod _core {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::commands::{check, compile, count, find, judge, solve, table, value};
+    #[pymodule_export]
+    use crate::errors::{Error, InputError, LimitError};
+    #[pymodule_export]
+    use crate::primes::{divisors, is_prime, prime_factors};
+    #[pymodule_export]
+    use crate::request::check_flags;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the command line.
+    #[pyfunction]
+    fn main(py: Python<'_>, words: Vec<OsString>) -> u8 {
+        py.detach(|| grundy_cli::main(words))
+    }
+}

@@ -1,0 +1,92 @@
+"""The questions that can be asked about a game.
+
+Each takes the command's flags as keywords: `misere`, `parameters`, `first`, `no_start`, `method`, `certain`,
+`no_classics`, `time_limit`, `memory_limit` and `threads`.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, Unpack
+
+from grundy import _core
+from grundy._answers import Answer, Check, Count, Judgement, read_answer, read_check, read_count, read_judgement
+from grundy._game import GameLike
+from grundy._literal import fraction, integer, words
+from grundy._options import Options, flags
+from grundy._request import ask
+from grundy._table import Table
+from grundy._value import Value, evaluate
+
+
+def solve(
+    game: GameLike, *position: object, all_moves: bool = False, winner_only: bool = False, **options: Unpack[Options]
+) -> Answer:
+    """Who wins `position`, with which move, and why.
+
+    The position is the arguments of `start` or `moves`, one tuple of them, or a `Sum`. At a limit the answer's
+    winner is "unknown". `all_moves` lists every winning move, and `winner_only` skips a costly Grundy value.
+    """
+    typed = words(position, "a position")
+    return read_answer(ask(game, options, lambda request: _core.solve(request, typed, bool(all_moves), bool(winner_only))))
+
+
+def judge(game: GameLike, *example: object, **options: Unpack[Options]) -> Judgement:
+    """Classifies the whole game, and finds its theorem. `example` shows what a position looks like, if that is not plain."""
+    typed = words(example, "a position")
+    return read_judgement(ask(game, options, lambda request: _core.judge(request, typed)))
+
+
+def table(game: GameLike, *ranges: object, **options: Unpack[Options]) -> Table:
+    """The exact results over a box of positions, with a `range` or one value for each argument."""
+    typed = _axes(ranges)
+    return Table(ranges, ask(game, options, lambda request: _core.table(request, typed)))
+
+
+def count(game: GameLike, *ranges: object, **options: Unpack[Options]) -> Count:
+    """How many positions of a box are losing, with a `range` of any size or one value for each argument."""
+    typed = _axes(ranges)
+    return read_count(ask(game, options, lambda request: _core.count(request, typed)))
+
+
+def check(game: GameLike, *, losing: str | None = None, grundy: str | None = None, **options: Unpack[Options]) -> Check:
+    """Proves a claim, or finds its smallest counterexample.
+
+    The claim is an expression over the arguments, as text: either `losing`, which is true exactly where the player to
+    move loses, or `grundy`, which is the Grundy value.
+    """
+    claim = grundy if losing is None else losing
+    if not isinstance(claim, str) or (losing is not None and grundy is not None):
+        raise TypeError('give one claim, as text: losing="n % 4 == 0" or grundy="n % 4"')
+    return read_check(ask(game, options, lambda request: _core.check(request, claim, losing is None)))
+
+
+def value(game: GameLike | Value | int | Fraction, *position: object, **options: Unpack[Options]) -> Value | Any:
+    """The canonical form of an expression, as in `value("{1|-1} + *")`, or of a position, as in `value(game, 3)`.
+
+    An expression that is a comparison, such as "^ > 0", gives a `bool`.
+    """
+    if isinstance(game, Value | int | Fraction) or (isinstance(game, str) and not position and not game.endswith(".py")):
+        if position or options.keys() - {"time_limit", "memory_limit", "threads"}:
+            raise TypeError("an expression takes no position, and no options but the limits")
+        return evaluate(game, flags(options))
+    options["certain"] = True
+    answer = solve(game, *position, **options)
+    if answer.value is not None:
+        return answer.value
+    if answer.grundy is not None:
+        return evaluate(f"*{fraction(answer.grundy)}", [])
+    kind = "; ".join(step.text for step in answer.steps if step.step == "kind")
+    if answer.error:
+        raise _core.LimitError(answer.error)
+    raise _core.InputError(f"no value was found: it needs normal play that always ends, at modest cost\n = note: {kind}")
+
+
+def _axes(ranges: Sequence[object]) -> list[str]:
+    def axis(each: object) -> str:
+        if not isinstance(each, range):
+            return words([each], "a position")[0]
+        if not each or each.step != 1:
+            raise _core.InputError(f"`{each}` is empty" if not each else f"`{each}` has a step, but a range here counts up by 1")
+        return f"{integer(each.start)}..{integer(each.stop - 1)}"
+
+    return [axis(each) for each in ranges]

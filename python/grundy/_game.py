@@ -1,0 +1,83 @@
+"""The ways to name a game."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from types import ModuleType
+from typing import Any, TypeAlias
+
+Function: TypeAlias = Callable[..., Any]
+
+# The functions that make a game, by their names in a rules file.
+ROLES = ("moves", "left_moves", "right_moves", "start", "outcome")
+
+
+@dataclass(frozen=True)
+class Game:
+    """A game with all that shapes it.
+
+    `rules` is a built-in's name, a path, or the function `moves`. The other functions are those of a rules file:
+    `Game(moves, start=start)`, or `Game(left_moves=left, right_moves=right)`.
+    """
+
+    rules: str | os.PathLike[str] | Function | None = None
+    _: KW_ONLY
+    left_moves: Function | None = None
+    right_moves: Function | None = None
+    start: Function | None = None
+    outcome: Function | None = None
+    misere: bool = False
+    parameters: Mapping[str, object] | None = None
+
+    def __post_init__(self) -> None:
+        functions = functions_of(self)
+        for role, function in functions.items():
+            if not callable(function):
+                wanted = "a game is a built-in's name, a path or a function" if role == "moves" else f"`{role}` is a function"
+                raise TypeError(f"{wanted}, not a value of type `{type(function).__name__}`")
+        if isinstance(self.rules, str | os.PathLike):
+            if functions:
+                raise TypeError(f"a built-in or a rules file cannot be given `{next(iter(functions))}`")
+        elif [role for role in functions if role.endswith("moves")] not in (["moves"], ["left_moves", "right_moves"]):
+            raise TypeError("a game needs either `moves`, or both `left_moves` and `right_moves`")
+
+    def __str__(self) -> str:
+        """The game's name, with whatever makes it a variant."""
+        settings = [f"{name}={value!r}" for name, value in (self.parameters or {}).items()]
+        return ", ".join([name_of(self), *settings, *(["misère"] if self.misere else [])])
+
+
+GameLike: TypeAlias = Game | str | os.PathLike[str] | Function | ModuleType
+
+
+def as_game(game: GameLike) -> Game:
+    if isinstance(game, ModuleType):
+        moves, left, right, start, outcome = (getattr(game, role, None) for role in ROLES)
+        misere = bool(getattr(game, "MISERE", False))
+        return Game(moves, left_moves=left, right_moves=right, start=start, outcome=outcome, misere=misere)
+    return game if isinstance(game, Game) else Game(game)
+
+
+def functions_of(game: Game) -> dict[str, Any]:
+    """The Python functions that `game` is made of, by role."""
+    moves = None if isinstance(game.rules, str | os.PathLike) else game.rules
+    functions = zip(ROLES, (moves, game.left_moves, game.right_moves, game.start, game.outcome), strict=True)
+    return {role: function for role, function in functions if function is not None}
+
+
+def name_of(game: Game) -> str:
+    if isinstance(game.rules, str | os.PathLike):
+        return os.fspath(game.rules)
+    function = game.left_moves if game.rules is None else game.rules
+    function = getattr(function, "func", function)
+    return str(getattr(function, "__name__", type(function).__name__))
+
+
+def left_out(game: GameLike) -> list[str]:
+    """What a rules file would have added to a bare function called `moves`, because it is defined beside it."""
+    beside = getattr(game, "__globals__", {})
+    if beside.get("moves") is not game:
+        return []
+    return [f"{role}={role}" for role in ("start", "outcome") if callable(beside.get(role))] + (
+        ["misere=True"] if beside.get("MISERE") is True else []
+    )

@@ -1,0 +1,115 @@
+"""Turns a game and its options into a request, and decides whether functions are compiled or called back."""
+
+import os
+import sys
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from grundy import _core
+from grundy._callback import Callback, call_back
+from grundy._game import Game, GameLike, as_game, functions_of, left_out, name_of
+from grundy._options import flags
+from grundy._syntax import Unsupported
+from grundy._translate import Origin, translate
+
+T = TypeVar("T")
+
+
+class CallbackWarning(UserWarning):
+    """A function could not be compiled, so it is called back: that is slower, and proves nothing."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that the solver needs. Only `callbacks` ties it to this process."""
+
+    name: str
+    flags: Sequence[str]
+    # The rules file. A built-in has none.
+    text: str | None
+    # If the text was written from functions, where each of its lines came from.
+    origins: Sequence[Origin] | None = None
+    callbacks: Sequence[Callback] = ()
+
+
+def ask(game: GameLike, options: Mapping[str, Any], question: Callable[[Request], T]) -> T:
+    """Puts `question` about `game`."""
+    request = prepare(game, options)
+    try:
+        return question(request)
+    except _core.InputError as error:
+        if not is_python_needed(request, error):
+            raise
+        compiled = error
+    try:
+        result = question(called_back(as_game(game), request.flags))
+    except _core.InputError as error:
+        # If both found the same fault, the compiled rules can point at it.
+        if error.__cause__ is None and str(error).split("\n")[0].split(":")[0] == str(compiled).split("\n")[0].split(":")[0]:
+            raise compiled from None
+        raise
+    except _core.LimitError:
+        warn_of_callback(request.name, brief(compiled))
+        raise
+    warn_of_callback(request.name, brief(compiled))
+    return result
+
+
+def prepare(game: GameLike, options: Mapping[str, Any]) -> Request:
+    """The request for `game`. It reads files and functions now, so later changes to them do not reach it."""
+    if missing := [each for each in left_out(game) if not (each == "misere=True" and "misere" in options)]:
+        warn(f"only `moves` is used; to use what is defined beside it, pass grundy.Game(moves, {', '.join(missing)})")
+    whole = as_game(game)
+    words = flags({"parameters": whole.parameters}) + flags({**options, "misere": whole.misere or options.get("misere")})
+    if isinstance(whole.rules, str | os.PathLike):
+        path = os.fspath(whole.rules)
+        # A path is never a built-in's name.
+        name, text = _core.find(path if isinstance(whole.rules, str) or os.path.dirname(path) else os.path.join(".", path))
+        return Request(name, words, text)
+    if whole.parameters or options.get("parameters"):
+        raise _core.InputError("only a built-in or a rules file has `parameters`; a function reads its own variables")
+    try:
+        text, origins = translate(functions_of(whole))
+        _core.compile(Request(name_of(whole), (), text, origins))
+        return Request(name_of(whole), words, text, origins)
+    except (Unsupported, _core.InputError) as error:
+        reason = brief(error)
+    request = called_back(whole, words)
+    _core.compile(request)
+    warn_of_callback(request.name, reason)
+    return request
+
+
+def is_python_needed(request: Request, error: BaseException) -> bool:
+    """Whether compiled functions failed as they ran. Python may not: it can fill a global dict, or reach a float."""
+    return getattr(error, "_is_in_rules", False) and not request.callbacks
+
+
+def called_back(game: Game, words: Sequence[str]) -> Request:
+    text, callbacks = call_back(functions_of(game))
+    return Request(name_of(game), words, text, (), callbacks)
+
+
+def brief(error: BaseException) -> str:
+    """The message of `error`, on one line."""
+    if isinstance(error, _core.Error | Unsupported):
+        return str(getattr(error, "_brief", error))
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+def warn_of_callback(name: str, reason: str) -> None:
+    warn(
+        f"`{name}` cannot be compiled ({reason}). It is called back in Python, which is slower than machine code, "
+        "and nothing can be proved from rules that cannot be read",
+        CallbackWarning,
+    )
+
+
+def warn(message: str, category: type[Warning] = UserWarning) -> None:
+    """Warns at the line that called the package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
