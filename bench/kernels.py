@@ -6,8 +6,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import BASELINES, BUILD, Bench, BenchmarkError, Case, Mean, Row, Run
-from harness import agree, compiled, figures, measure, speed_up
+from harness import BASELINES, BUILD, Bench, BenchmarkError, Case, Mean, Row, Run, agree, compiled, figures, measure, speed_up
 
 NO_LIMIT = ["--time-limit", "0", "--json"]
 PEERS = {"ogsolve": "0.0.7", "igsolve": "0.1.2"}
