@@ -134,7 +134,9 @@ def read_answer(report: Report) -> Answer:
     fields, common = _open(report)
     kinds = ("winning_moves", "drawing_moves", "left_winning_moves", "right_winning_moves")
     moves: dict[str, Any] = {kind: [report["positions"][text] for text in fields.get(kind, ())] for kind in kinds}
-    plain: dict[str, Any] = {name: fields.get(name) for name in ("winner", "certainty", "grundy_certainty", "has_all_moves", "distance", "error")}
+    plain: dict[str, Any] = {
+        name: fields.get(name) for name in ("winner", "certainty", "grundy_certainty", "has_all_moves", "distance", "error")
+    }
     return Answer(
         grundy=fields["grundy"] and read_integer(fields["grundy"]),
         value=Value(fields["value"]) if fields.get("value") else None,

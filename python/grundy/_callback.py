@@ -70,7 +70,7 @@ def _constants(functions: Iterable[Function]) -> list[str]:
     """The integers and short strings that the functions mention. A conjecture is tested hardest near them."""
     found: dict[str, None] = {}
     pending: list[object] = list(functions)
-    seen = set()
+    seen: set[int] = set()
     # The list grows as it is read, and keeps alive all that `seen` identifies.
     for value in pending:
         if len(found) >= _MOST_CONSTANTS or len(seen) >= _MOST_LOOKED_AT:

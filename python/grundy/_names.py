@@ -28,7 +28,7 @@ class Sum:
                 flat += [(inner, copies * times) for inner, copies in part.parts]
             else:
                 flat.append((part, times))
-        self.parts: Final = tuple(flat)
+        self.parts: Final[tuple[tuple[Any, int], ...]] = tuple(flat)
 
     def __repr__(self) -> str:
         parts = [repr(part) if copies == 1 else f"Sum({part!r}, times={copies})" for part, copies in self.parts]

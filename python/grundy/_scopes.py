@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 _Function = ast.FunctionDef | ast.Lambda
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -26,13 +27,13 @@ class _Replacer(ast.NodeTransformer):
         self._replace = replace
         self._bound: frozenset[str] = frozenset()
 
-    def within(self, names: Iterable[str], nodes: Iterable[ast.AST]) -> list[ast.stmt]:
+    def within(self, names: Iterable[str], nodes: Iterable[ast.AST]) -> list[Any]:
         outer, self._bound = self._bound, self._bound.union(names)
         visited = [self.visit(node) for node in nodes]
         self._bound = outer
         return visited
 
-    def visit(self, node: ast.AST) -> ast.AST:
+    def visit(self, node: ast.AST) -> Any:
         match node:
             case ast.Name() | ast.Attribute():
                 return self._dotted(node)

@@ -97,7 +97,9 @@ def _node(statements: list[ast.stmt], code: CodeType, index: int, count: int) ->
 
 def _candidates(statements: list[ast.stmt], code: CodeType) -> list[_Definition]:
     nodes = (node for statement in statements for node in ast.walk(statement) if isinstance(node, _Definition))
-    return [each for each in nodes if getattr(each, "name", "<lambda>") == code.co_name and _first_line(each) == code.co_firstlineno]
+    return [
+        each for each in nodes if getattr(each, "name", "<lambda>") == code.co_name and _first_line(each) == code.co_firstlineno
+    ]
 
 
 def _first_line(node: ast.stmt | ast.expr) -> int:

@@ -11,7 +11,7 @@ import inspect
 import itertools
 import keyword
 import sys
-from collections.abc import Mapping, Set
+from collections.abc import Container, Mapping
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any, TypeAlias
 
@@ -76,7 +76,7 @@ class _File:
             lines += [(line, None) for line in statement.split("\n")] if isinstance(statement, str) else _unparse(*statement)
         return "".join(f"{line}\n" for line, _ in lines), [origin for _, origin in lines]
 
-    def _bind(self, wanted: str, value: Any, hidden: Set[str] = frozenset()) -> str:
+    def _bind(self, wanted: str, value: Any, hidden: Container[str] = ()) -> str:
         """A top-level name for `value`: `wanted` if possible, and none of those in `hidden`."""
         if wanted not in hidden and _builtin_name(value) == wanted:
             return wanted
@@ -110,7 +110,9 @@ class _File:
             try:
                 self._statements.append(f"{name} = {self._writer.write(value)}")
             except _NotPlain as error:
-                raise Unsupported(f"`{wanted}` {'is' if error.args[0] is value else 'holds'} {_describe(error.args[0])}") from None
+                raise Unsupported(
+                    f"`{wanted}` {'is' if error.args[0] is value else 'holds'} {_describe(error.args[0])}"
+                ) from None
 
     def _write_other(self, value: Any) -> str:
         if type(value) is range:
@@ -178,7 +180,7 @@ class _NotPlain(Unsupported):
 def _look_up(name: str, function: FunctionType) -> object:
     cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
     if name not in cells:
-        return function.__globals__.get(name, function.__builtins__.get(name, _MISSING))
+        return function.__globals__.get(name, function.__builtins__.get(name, _MISSING))  # type: ignore[attr-defined]
     try:
         return cells[name].cell_contents
     except ValueError:
@@ -186,9 +188,8 @@ def _look_up(name: str, function: FunctionType) -> object:
 
 
 def _builtin_name(value: object) -> str | None:
-    if isinstance(value, BuiltinFunctionType | type) and value.__module__ == "builtins":
-        return value.__name__ if getattr(builtins, value.__name__, None) is value else None
-    return None
+    name = value.__name__ if isinstance(value, BuiltinFunctionType | type) else ""
+    return name if getattr(builtins, name, _MISSING) is value and value.__module__ == "builtins" else None
 
 
 def _import_of(value: object) -> tuple[str, str] | None:
