@@ -23,7 +23,7 @@ def solve(
 ) -> Answer:
     """Who wins `position`, with which move, and why.
 
-    The position is the arguments of `start` or `moves`, one tuple of them, or a `Sum`. At a limit the answer's
+    The position is the arguments of `start` or `moves`, or a `Sum`. At a limit the answer's
     winner is "unknown". `all_moves` lists every winning move, and `winner_only` skips a costly Grundy value.
     """
     typed = words(position, "a position")

@@ -10,7 +10,7 @@ from grundy._core import InputError, LimitError
 from grundy._names import Sum
 
 # A list that holds one list twice, and so on down, is small in memory and enormous as text.
-_MOST_TYPED_VALUES = 50_000_000
+_MOST_TYPED_VALUES = 10_000_000
 
 
 class Writer:
@@ -23,9 +23,7 @@ class Writer:
     def write(self, value: Any) -> str:
         """Raises `OverflowError` when too much has been written, and `RecursionError` on a value that holds itself."""
         kind = type(value)
-        self._room -= 1 + (len(value) // 8 if kind is str else value.bit_length() // 64 if kind is int else 0)
-        if self._room < 0:
-            raise OverflowError
+        self.spend(1 + (len(value) // 8 if kind is str else value.bit_length() // 64 if kind is int else 0))
         if kind is int:
             return integer(value)
         if value is None or kind is bool or kind is str:
@@ -41,6 +39,11 @@ class Writer:
         if kind is dict:
             return "{" + ", ".join(f"{self.write(key)}: {self.write(item)}" for key, item in value.items()) + "}"
         return self._other(value)
+
+    def spend(self, values: int) -> None:
+        self._room -= values
+        if self._room < 0:
+            raise OverflowError
 
     def write_parts(self, value: Sum, name: str) -> str:
         """`value`, where `Sum` is called `name`."""
@@ -61,7 +64,8 @@ def words(values: Iterable[object], what: str) -> list[str]:
         if isinstance(value, Sum):
             return writer.write_parts(value, "Sum")
         if isinstance(value, range):
-            return writer.write(tuple(value[: _MOST_TYPED_VALUES + 1]))
+            writer.spend(len(value))
+            return f"({''.join(f'{integer(each)}, ' for each in value)})"
         if hasattr(value, "tolist") and not isinstance(value, type):
             return writer.write(value.tolist())
         if hasattr(type(value), "__index__"):

@@ -16,6 +16,8 @@ from grundy._translate import Origin, translate
 
 T = TypeVar("T")
 
+_NO_EXAMPLE = "cannot tell what this game's positions look like"
+
 
 class CallbackWarning(UserWarning):
     """A function could not be compiled, so it is called back: that is slower, and proves nothing."""
@@ -47,7 +49,7 @@ def ask(game: GameLike, options: Mapping[str, Any], question: Callable[[Request]
         result = question(called_back(as_game(game), request.flags))
     except _core.InputError as error:
         # If both found the same fault, the compiled rules can point at it.
-        if error.__cause__ is None and str(error).split("\n")[0].split(":")[0] == str(compiled).split("\n")[0].split(":")[0]:
+        if error.__cause__ is None and _cause(error) == _cause(compiled):
             raise compiled from None
         raise
     except _core.LimitError:
@@ -55,6 +57,10 @@ def ask(game: GameLike, options: Mapping[str, Any], question: Callable[[Request]
         raise
     warn_of_callback(request.name, brief(compiled))
     return result
+
+
+def _cause(error: Exception) -> str:
+    return str(error).partition("\n")[0].partition(":")[0]
 
 
 def prepare(game: GameLike, options: Mapping[str, Any]) -> Request:
@@ -84,7 +90,10 @@ def prepare(game: GameLike, options: Mapping[str, Any]) -> Request:
 
 def is_python_needed(request: Request, error: BaseException) -> bool:
     """Whether compiled functions failed as they ran. Python may not: it can fill a global dict, or reach a float."""
-    return getattr(error, "_is_in_rules", False) and not request.callbacks
+    if request.origins is None or request.callbacks:
+        return False
+    # When every position that the judge invents gives an error, it reports none of them.
+    return getattr(error, "_is_in_rules", False) or str(error).startswith(_NO_EXAMPLE)
 
 
 def called_back(game: Game, words: Sequence[str]) -> Request:
@@ -100,6 +109,8 @@ def brief(error: BaseException) -> str:
 
 
 def warn_of_callback(name: str, reason: str) -> None:
+    if reason.startswith(_NO_EXAMPLE):
+        reason = "compiled, it fails on every small position; `solve` shows where"
     warn(
         f"`{name}` cannot be compiled ({reason}). It is called back in Python, which is slower than machine code, "
         "and nothing can be proved from rules that cannot be read",

@@ -69,7 +69,8 @@ pub fn solve(
     let question = Question { grundy: !winner_only, moves: if all_moves { Moves::All } else { Moves::One } };
     request.run(py, move |job| {
         let typed = read_position(job, position)?;
-        let mut answer = job.judge.solve(&typed, question, job.budget)?;
+        let solved = job.judge.solve(&typed, question, job.budget);
+        let mut answer = solved.map_err(|stop| note_lone_tuple(stop, job, &typed))?;
         job.renumber(&mut answer.steps);
         answer.stopped = answer.stopped.map(|stop| job.relocate(&stop));
         let page = page(|out| embed::write_answer(&answer, &job.judge, question, out))?;
@@ -172,16 +173,30 @@ pub fn page(write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> Result<
     Ok(errors::plain(&String::from_utf8_lossy(&bytes)).trim_end().to_owned())
 }
 
-/// `words` are Python literals. One tuple or list is the whole position, as it is when `moves` yields it.
+/// `words` are Python literals. One tuple or list stands for all the arguments, unless it could be one of them.
 fn read_position(job: &Job<'_>, mut words: Vec<String>) -> Result<Sum<Vec<Value>>, Stop> {
     let (rules, use_start) = (job.judge.rules(), !job.judge.settings().no_start);
+    let signature = rules.signature(use_start);
+    // The piles of a built-in are integers.
+    let is_whole = !signature.accepts(1) || signature.rest.is_some() && job.is_builtin;
     if let [only] = &mut words[..]
         && only.starts_with(['(', '['])
-        && !rules.signature(use_start).takes_one()
+        && is_whole
     {
         *only = format!("Sum({only})");
     }
     rules.read_words(&words, use_start, job.budget)
+}
+
+/// A tuple that was meant as all the arguments shows up as an error in the rules.
+fn note_lone_tuple(stop: Stop, job: &Job<'_>, typed: &Sum<Vec<Value>>) -> Stop {
+    let signature = job.judge.rules().signature(!job.judge.settings().no_start);
+    match (stop, typed.single().map(Vec::as_slice)) {
+        (Stop::Error(error), Some([Value::Tuple(_)])) if !signature.takes_one() => {
+            error.note("the tuple was taken as one argument; to pass its items, write `*position`").into()
+        }
+        (stop, _) => stop,
+    }
 }
 
 fn positions<'a>(

@@ -38,6 +38,7 @@ pub struct Job<'a> {
     pub judge: Judge,
     /// The game's name, with whatever makes it a variant.
     pub title: String,
+    pub is_builtin: bool,
     pub budget: &'a Budget,
     origins: &'a Origins,
 }
@@ -60,8 +61,9 @@ impl Request {
             };
             let hosts =
                 callbacks.into_iter().map(|each| (each.parameter.clone(), each.into_value(gate, budget)));
+            let is_builtin = builtin.is_some();
             let judge = game.judge(source, builtin, hosts.collect(), budget).map_err(stop_of)?;
-            work(&mut Job { judge, title: game.title(), budget, origins: &shared })
+            work(&mut Job { judge, title: game.title(), is_builtin, budget, origins: &shared })
         };
         worker::run(py, |monitor| limits.budget(monitor), load_and_work, |stop| origins.exception(py, stop))
     }

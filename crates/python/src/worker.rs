@@ -29,7 +29,10 @@ pub fn run<T: Send + 'static>(
     let (sender, receiver) = mpsc::channel();
     let (its_gate, its_budget) = (Arc::clone(&gate), budget.clone());
     // Attaching once around the whole gives the thread one state for all of its calls back.
-    let body = move || Python::attach(|py| py.detach(move || _ = sender.send(work(&its_gate, &its_budget))));
+    let body = move || {
+        Python::attach(|py| py.detach(move || _ = sender.send(work(&its_gate, &its_budget))));
+        settle_memory();
+    };
     let thread = std::thread::Builder::new().stack_size(grundy_cli::STACK_BYTES).spawn(body);
     let thread = thread.map_err(|error| Error::new_err(format!("cannot start a thread: {error}")))?;
 
@@ -75,4 +78,10 @@ fn wait<T: Send>(
             return budget.check().map(|()| None).map_err(|stop| exception(py, &stop));
         }
     }
+}
+
+/// A thread reports its small allocations to the memory meter in arrears, and a large one makes it catch up.
+/// Otherwise each call would leave a debt behind, and many thousands of them would use up the memory limit.
+fn settle_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 18)));
 }

@@ -1,0 +1,101 @@
+"""Hands a survey's games to an executor, and keeps one game's failure from costing another its row."""
+
+import os
+import queue
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import Any
+
+from grundy._game import GameLike, as_game
+from grundy._request import Request, called_back, prepare, warn_of_callback
+from grundy._row import FAILURES, Row, attempt, failed
+
+
+@dataclass(frozen=True)
+class _Job:
+    place: int
+    game: GameLike
+    request: Request
+
+
+def judge_all(
+    games: Iterable[GameLike], executor: Executor | None, options: Mapping[str, Any]
+) -> Generator[tuple[int, Row], None, None]:
+    """Each game's place and row, as they finish. Games are read here, so workers need none of the user's files."""
+    with ExitStack() as cleanup:
+        dispatcher = _Dispatcher(executor, cleanup)
+        for place, game in enumerate(games):
+            try:
+                dispatcher.submit(_Job(place, game, prepare(game, options)))
+            except FAILURES as error:
+                yield place, failed(error)
+            yield from dispatcher.collect(wait=False)
+        yield from dispatcher.collect(wait=True)
+        yield from dispatcher.retry_suspects()
+
+
+class _Dispatcher:
+    def __init__(self, executor: Executor | None, cleanup: ExitStack) -> None:
+        self._executor, self._cleanup = executor, cleanup
+        self._pending: dict[Future[tuple[Row, bool]], _Job] = {}
+        self._finished: queue.SimpleQueue[Future[tuple[Row, bool]]] = queue.SimpleQueue()
+        # The jobs that the executor lost. A worker that dies takes with it more games than the one that killed it.
+        self._suspects: list[tuple[_Job, BaseException]] = []
+        cleanup.callback(self._cancel)
+
+    def submit(self, job: _Job) -> None:
+        future: Future[tuple[Row, bool]] = Future()
+        if self._executor is None:
+            future.set_result(attempt(job.request))
+        else:
+            try:
+                future = self._executor.submit(attempt, job.request, os.urandom(16))
+            except FAILURES as error:
+                future.set_exception(error)
+        self._pending[future] = job
+        future.add_done_callback(self._finished.put)
+
+    def collect(self, *, wait: bool) -> Iterator[tuple[int, Row]]:
+        while self._pending and (wait or not self._finished.empty()):
+            future = self._finished.get()
+            job = self._pending.pop(future)
+            try:
+                row, needs_python = future.result()
+                if needs_python:
+                    warn_of_callback(job.request.name, str(row["error"]))
+                    self.submit(replace(job, request=called_back(as_game(job.game), job.request.flags)))
+                    continue
+            except FAILURES as error:
+                if not future.cancelled() and future.exception():
+                    self._suspects.append((job, error))
+                    continue
+                row = failed(error)
+            yield job.place, row
+
+    def retry_suspects(self) -> Iterator[tuple[int, Row]]:
+        """Runs each alone, so that a second failure is its own."""
+        suspects, self._suspects = self._suspects, []
+        is_broken = any(isinstance(error, BrokenExecutor) for _, error in suspects)
+        for job, _ in suspects:
+            if is_broken:
+                self._replace_pool()
+            self.submit(job)
+            yield from self.collect(wait=True)
+            is_broken = any(isinstance(error, BrokenExecutor) for _, error in self._suspects)
+            if self._suspects:
+                yield job.place, failed(self._suspects.pop()[1])
+
+    def _replace_pool(self) -> None:
+        """A pool of processes that has lost one takes no more work, so a new process does the rest."""
+        from concurrent.futures import ProcessPoolExecutor
+
+        if isinstance(self._executor, ProcessPoolExecutor):
+            self._executor.shutdown()
+            self._executor = ProcessPoolExecutor(1, getattr(self._executor, "_mp_context", None))
+            self._cleanup.callback(self._executor.shutdown, wait=False)
+
+    def _cancel(self) -> None:
+        for future in self._pending:
+            future.cancel()

@@ -1,0 +1,119 @@
+"""Surveys, on each kind of executor."""
+
+import functools
+import itertools
+import multiprocessing
+import os
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import dask
+import grundy
+import pandas as pd
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+from grundy import CallbackWarning, Game
+
+pytestmark = pytest.mark.filterwarnings("ignore::grundy.CallbackWarning")
+
+
+def subtraction_sets(largest):
+    sizes = range(1, largest + 1)
+    return [takes for size in sizes for takes in itertools.combinations(sizes, size)]
+
+
+def name(takes):
+    return f"subtract:{','.join(map(str, takes))}"
+
+
+def take(takes, n):
+    return [n - k for k in takes if k <= n]
+
+
+def fills_a_dict(n, *, memo={}):  # noqa: B006
+    return memo.setdefault(n, take([1, 2], n))
+
+
+def check_a_mixed_survey(executor, folder):
+    (path := folder / "game.py").write_text("def moves(n):\n    if n > 1:\n        yield n - 2")
+    games = {
+        "built-in": "kayles",
+        "unknown": "nin",
+        "file": path,
+        "no game": 5,
+        "lambda": lambda n: take([1, 2, 3, 4], n),
+        "bad rules": Game("bash", parameters={"N": 1}),
+        "variant": Game("bash", parameters={"M": 6}),
+        "called back": fills_a_dict,
+    }
+    with pytest.warns(CallbackWarning, match="fills_a_dict"):
+        rows = grundy.survey(games, executor=executor, progress=False, time_limit=1)
+    assert [row["game"] for row in rows] == list(games)
+    assert [row["period"] for row in rows] == [12, None, 4, None, 5, None, 7, 3]
+    assert [row["game"] for row in rows if row["error"]] == ["unknown", "no game", "bad rules"]
+    assert "did you mean `nim`" in rows[1]["error"]
+    assert (rows[4]["certainty"], rows[7]["certainty"]) == ("proved", "conjectured")
+
+
+def test_without_an_executor(tmp_path):
+    check_a_mixed_survey(None, tmp_path)
+
+
+def test_on_threads(tmp_path):
+    with ThreadPoolExecutor(2) as executor:
+        check_a_mixed_survey(executor, tmp_path)
+
+
+def kills_its_process(n):
+    os._exit(1)
+
+
+def test_on_processes():
+    games = [lambda n: range(n // 1.0), "kayles", kills_its_process, functools.partial(take, [1]), "subtract:1,2"]
+    with ProcessPoolExecutor(2, multiprocessing.get_context("fork")) as executor:
+        rows = grundy.survey(games, executor=executor, progress=False)
+    assert [row["period"] for row in rows] == [None, 12, None, 2, 3]
+    assert "pickle" in rows[0]["error"].lower()
+    assert "BrokenProcessPool" in rows[2]["error"]
+
+
+def listening_addresses():
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    return {each.laddr.ip for process in processes for each in process.net_connections() if each.status == psutil.CONN_LISTEN}
+
+
+def test_on_a_dask_cluster(tmp_path):
+    settings = {"distributed.scheduler.allowed-failures": 0, "temporary-directory": str(tmp_path)}
+    local = {
+        "host": "127.0.0.1",
+        "scheduler_port": 0,
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0", "dashboard": False},
+    }
+    with (
+        dask.config.set(settings),
+        LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=50, **local) as cluster,
+        Client(cluster) as client,
+    ):
+        assert listening_addresses() == {"127.0.0.1"}
+        games = [name(takes) for takes in subtraction_sets(7)] + ["kayles", "kayles"]
+        rows = grundy.survey(games, executor=client.get_executor(), progress=False)
+        assert [{**row, "seconds": 0} for row in rows] == [{**row, "seconds": 0} for row in grundy.survey(games, progress=False)]
+        check_a_mixed_survey(client.get_executor(), tmp_path)
+
+        killer, *others = grundy.survey([lambda n: os._exit(1), *games[:8]], executor=client.get_executor(), progress=False)
+        assert "KilledWorker" in killer["error"]
+        assert {row["certainty"] for row in others} == {"proved"}
+
+
+def test_every_subtraction_set_up_to_12_loads_into_pandas(capsys):
+    sets = subtraction_sets(12)
+    frame = pd.DataFrame(grundy.survey(map(name, sets))).set_index("game")
+    assert (len(frame), set(frame.certainty), frame.error.isna().all()) == (4095, {"proved"}, True)
+    assert [frame.period[name(range(1, k + 1))] for k in range(1, 13)] == list(range(2, 14))
+    assert "4095" in capsys.readouterr().err
+
+
+def test_a_function_is_read_before_its_generator_moves_on():
+    rows = grundy.survey(((lambda n: take([k], n)) for k in (1, 2, 3)), progress=False)  # noqa: B023
+    assert [row["period"] for row in rows] == [2, 4, 6]
