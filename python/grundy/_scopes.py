@@ -8,10 +8,14 @@ _Function = ast.FunctionDef | ast.Lambda
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
-def replace_free_names(function: ast.FunctionDef, replace: Callable[[list[str]], list[str]]) -> None:
-    """Rewrites each free name in the body of `function`. `replace` gets it with its attributes, as `["math", "gcd"]`."""
+def replace_free_names(function: ast.FunctionDef, replace: Callable[[list[str]], list[str]]) -> set[ast.Name]:
+    """Rewrites each free name in the body of `function`, and gives the new nodes.
+
+    `replace` gets a name with its attributes, as in `["math", "gcd"]`.
+    """
     replacer = _Replacer(replace)
     function.body = replacer.within(_locals(function), function.body)
+    return replacer.made
 
 
 def identifiers(function: ast.FunctionDef) -> set[str]:
@@ -26,6 +30,7 @@ class _Replacer(ast.NodeTransformer):
     def __init__(self, replace: Callable[[list[str]], list[str]]) -> None:
         self._replace = replace
         self._bound: frozenset[str] = frozenset()
+        self.made: set[ast.Name] = set()
 
     def within(self, names: Iterable[str], nodes: Iterable[ast.AST]) -> list[Any]:
         outer, self._bound = self._bound, self._bound.union(names)
@@ -63,7 +68,8 @@ class _Replacer(ast.NodeTransformer):
         if root.id in self._bound:
             return node
         name, *attributes = self._replace([root.id, *attributes])
-        result: ast.expr = ast.Name(name, ast.Load())
+        self.made.add(made := ast.Name(name, ast.Load()))
+        result: ast.expr = made
         for attribute in attributes:
             result = ast.Attribute(result, attribute, ast.Load())
         return result

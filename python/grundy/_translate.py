@@ -17,6 +17,7 @@ from typing import Any, TypeAlias
 
 from grundy import _core
 from grundy._game import ROLES, Function
+from grundy._hazards import refuse_changes, refuse_identity
 from grundy._literal import Writer, integer
 from grundy._names import Sum
 from grundy._scopes import identifiers, replace_free_names
@@ -135,12 +136,14 @@ class _File:
             decorators = [ast.Name(self._bind("cache", functools.cache), ast.Load())]
             function = function.__wrapped__
         node = definition(function.__code__)
-        _refuse_identity(node)
+        refuse_identity(node)
         node.name, node.decorator_list, node.returns = name, decorators, None
         self._set_defaults(node.args, function)
         self._statements.append((node, function.__code__.co_filename))
         used = identifiers(node)
-        replace_free_names(node, lambda path: self._resolve(path, function, used))
+        free = replace_free_names(node, lambda path: self._resolve(path, function, used))
+        parameters = inspect.signature(function, follow_wrapped=False).parameters.values()
+        refuse_changes(node, free, {each.name for each in parameters if isinstance(each.default, list | dict | set)})
 
     def _set_defaults(self, arguments: ast.arguments, function: FunctionType) -> None:
         def default(parameter: ast.arg, value: object) -> ast.expr:
@@ -203,19 +206,6 @@ def _import_of(value: object) -> tuple[str, str] | None:
             # `functools.wraps` gives a replacement the module and the name of the original.
             return None if hasattr(value, "__wrapped__") else (module, name)
     return None
-
-
-def _refuse_identity(function: ast.FunctionDef) -> None:
-    """Writing a value down does not keep its identity, except for `None`, `True` and `False`."""
-
-    def is_singleton(node: ast.expr) -> bool:
-        return isinstance(node, ast.Constant) and (node.value is None or isinstance(node.value, bool))
-
-    for node in ast.walk(function):
-        if isinstance(node, ast.Compare):
-            for operator, sides in zip(node.ops, itertools.pairwise([node.left, *node.comparators]), strict=True):
-                if isinstance(operator, ast.Is | ast.IsNot) and not any(map(is_singleton, sides)):
-                    raise Unsupported(f"line {node.lineno} compares objects with `is`; `==` compares values")
 
 
 def _describe(value: object) -> str:

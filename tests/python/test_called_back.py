@@ -36,6 +36,12 @@ def fills_a_global(n):
     return MEMO[n]
 
 
+def fills_a_global_by_another_name(n):
+    memo = MEMO
+    memo[~n] = [n - k for k in (2, 3) if k <= n]
+    return memo.pop(~n)
+
+
 def uses_numpy(n):
     return n - ARRAY[ARRAY <= n]
 
@@ -95,7 +101,9 @@ def opaque(function):
     [
         (uses_a_float, "isqrt"),
         (reaches_a_float, "float"),
-        (fills_a_global, "top.level"),
+        (fills_a_global, "changes `MEMO`"),
+        (fills_a_global_by_another_name, "top.level"),
+        (lambda n, *, seen=[]: seen.append(n) or range(n), "changes `seen`"),
         (uses_numpy, "`ARRAY` is a value of type `ndarray`"),
         (lambda n: list(catches(n)) if n else [], "exceptions|`try`"),
         (counts_its_calls(), "`calls`"),

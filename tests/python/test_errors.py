@@ -76,8 +76,8 @@ def test_the_memory_limit_counts_small_allocations(tmp_path):
 
 
 def test_earlier_calls_use_up_none_of_the_memory_limit():
-    script = "import grundy; print({grundy.solve('kayles', 90, memory_limit='8M').winner for _ in range(600)})"
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "{'first'}\n"
+    script = "import grundy; print({len(grundy.table('subtract:1,2', range(9), memory_limit='4M')) for _ in range(300)})"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "{9}\n"
 
 
 def test_a_long_call_lets_other_threads_run_and_stops_on_ctrl_c(tmp_path):

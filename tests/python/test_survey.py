@@ -30,8 +30,8 @@ def take(takes, n):
     return [n - k for k in takes if k <= n]
 
 
-def fills_a_dict(n, *, memo={}):  # noqa: B006
-    return memo.setdefault(n, take([1, 2], n))
+def reaches_a_float(n):
+    return take([1, 2], n) if 2**-1 else []
 
 
 def check_a_mixed_survey(executor, folder):
@@ -44,9 +44,9 @@ def check_a_mixed_survey(executor, folder):
         "lambda": lambda n: take([1, 2, 3, 4], n),
         "bad rules": Game("bash", parameters={"N": 1}),
         "variant": Game("bash", parameters={"M": 6}),
-        "called back": fills_a_dict,
+        "called back": reaches_a_float,
     }
-    with pytest.warns(CallbackWarning, match="fills_a_dict"):
+    with pytest.warns(CallbackWarning, match="reaches_a_float"):
         rows = grundy.survey(games, executor=executor, progress=False, time_limit=1)
     assert [row["game"] for row in rows] == list(games)
     assert [row["period"] for row in rows] == [12, None, 4, None, 5, None, 7, 3]
