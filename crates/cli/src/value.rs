@@ -2,12 +2,14 @@
 
 use std::io::{self, Write};
 
-use grundy_core::{Budget, Certainty, Limit, Nat, Player, Stop, Winner};
+use grundy_core::{Budget, Certainty, Limit, Nat, Player, Stop, Winner, text};
 use grundy_partizan::{Dyadic, Evaluated, Form, Forms, Thermograph};
+use grundy_picture::Picture;
 use serde_json::{Value as Json, json};
 
 use crate::failure::{Failure, Status};
 use crate::limits::Limits;
+use crate::plot::PlotFile;
 use crate::style;
 
 /// The most characters of a canonical form that are written out.
@@ -23,6 +25,10 @@ pub struct Args {
     /// A partizan game, such as {3||2|1}, +-1, ^*, v2, *3 or 3/4
     #[arg(allow_hyphen_values = true)]
     expression: String,
+
+    /// Draw the thermograph, as SVG or PNG
+    #[arg(long, value_name = "FILE", value_parser = PlotFile::parser(), help_heading = "Output")]
+    plot: Option<PlotFile>,
 
     /// Print the result as one JSON object
     #[arg(long, help_heading = "Output")]
@@ -49,6 +55,9 @@ pub struct Calculation {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
     let calculation = args.limits.run(|budget| Calculation::of(&args.expression, budget))?;
+    if let Some(file) = &args.plot {
+        file.write(&Picture::of_thermograph(&calculation.thermograph, &text::excerpt(&calculation.form)))?;
+    }
     if args.json {
         writeln!(out, "{}", calculation.json())?;
     } else {

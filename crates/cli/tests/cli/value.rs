@@ -43,3 +43,10 @@ fn many_tokens_on_a_graph_with_cycles_need_no_product() {
         ["second", "first", "first", "draw"]
     );
 }
+
+#[test]
+fn the_thermograph_is_drawn() {
+    let folder = game("");
+    assert_eq!(folder.run("value {3|-1} --plot hot.svg").status, 0);
+    assert!(std::fs::read_to_string(folder.path().join("hot.svg")).unwrap().contains("temperature 2"));
+}
