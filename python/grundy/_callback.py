@@ -1,10 +1,11 @@
 """Writes a rules file whose functions only call Python's."""
 
 import functools
+import itertools
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from types import FunctionType
+from types import BuiltinFunctionType, FunctionType
 
 from grundy._game import Function
 from grundy._literal import integer
@@ -83,20 +84,21 @@ def _constants(functions: Iterable[Function]) -> list[str]:
         elif type(value) is str and len(value) <= 5 and value.isprintable():
             found[repr(value)] = None
         else:
-            pending += _contents(value)[:_MOST_CONSTANTS]
+            pending += itertools.islice(_contents(value), _MOST_CONSTANTS)
     return list(found)
 
 
-def _contents(value: object) -> list[object]:
+def _contents(value: object) -> Iterable[object]:
     if isinstance(value, tuple | list | set | frozenset):
-        return list(value)
+        return value
     if isinstance(value, dict):
-        return [*value, *value.values()]
+        return itertools.chain.from_iterable(value.items())
     if isinstance(value, functools.partial):
         return [value.func, value.args, value.keywords]
+    if not callable(value) or isinstance(value, type | BuiltinFunctionType):
+        return []
     if not isinstance(value, FunctionType):
-        bound_to = getattr(value, "__self__", value)
-        return [innermost(value), getattr(bound_to, "__dict__", None)] if callable(value) and not isinstance(value, type) else []
+        return [innermost(value), *getattr(getattr(value, "__self__", value), "__dict__", {}).values()]
     contents: list[object] = [value.__defaults__, value.__kwdefaults__]
     for code in codes(value.__code__):
         contents += [*code.co_consts, *(value.__globals__.get(name) for name in code.co_names)]

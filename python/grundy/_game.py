@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from types import ModuleType
 from typing import Any, TypeAlias
 
@@ -43,7 +44,8 @@ class Game:
 
     def __str__(self) -> str:
         """The game's name, with whatever makes it a variant."""
-        settings = [f"{name}={value!r}" for name, value in (self.parameters or {}).items()]
+        given, named = (self.rules.args, self.rules.keywords) if isinstance(self.rules, partial) else ((), self.parameters or {})
+        settings = [*map(repr, given), *(f"{name}={value!r}" for name, value in dict(named).items())]
         return ", ".join([name_of(self), *settings, *(["misère"] if self.misere else [])])
 
 

@@ -58,5 +58,5 @@ def survey(
 def _label(game: Any) -> str:
     try:
         return str(as_game(game))
-    except TypeError:
+    except (TypeError, ValueError):
         return repr(game)

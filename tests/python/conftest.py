@@ -1,10 +1,19 @@
 import linecache
+import signal
 import sys
 import textwrap
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
+
+
+@pytest.fixture
+def hears_ctrl_c():
+    """A shell starts a job in the background with SIGINT ignored."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
 
 
 @pytest.fixture

@@ -144,23 +144,22 @@ def test_a_replaced_import_is_not_taken_for_the_original(monkeypatch):
 def test_nothing_is_proved():
     take = opaque(lambda n: [n - k for k in (1, 2) if k <= n])
     nim = opaque(lambda a, b: [*((k, b) for k in range(a)), *((a, k) for k in range(b))])
-    limit = {"time_limit": 0.5}
-    assert grundy.solve(take, 30, **limit).certainty == "computed"
-    assert grundy.solve(take, 10**18, **limit).certainty == "conjectured"
+    assert grundy.solve(take, 30).certainty == "computed"
+    assert grundy.solve(take, 10**18).certainty == "conjectured"
+    judgement = grundy.judge(take)
+    assert judgement.theorem.certainty == "conjectured"
+    assert any("not proved, because a function that is called back" in step.text for step in judgement.steps)
+    # These would go on until their limit.
+    limit = {"time_limit": 0.3}
     assert grundy.solve(take, 10**18, certain=True, **limit).winner == "unknown"
-    assert grundy.solve(take, 10**18, 10**18, **limit).certainty != "proved"
-    assert grundy.solve(nim, 10**9, 10**9, **limit).certainty != "proved"
-    assert grundy.judge(take, **limit).theorem.certainty == "conjectured"
-    check = grundy.check(take, losing="n % 3 == 0", **limit)
-    assert check.result == "undecided"
-    assert "called back" in check.steps[-1].text
+    assert grundy.solve(nim, grundy.Sum((10**9, 5), times=2), **limit).certainty != "proved"
+    assert grundy.check(take, losing="n % 3 == 0", **limit).result == "undecided"
 
 
 def test_a_conjecture_is_tested_near_the_functions_constants():
     change = 10**9
     moves = opaque(lambda n: [n - k for k in ((1, 2) if n < change else (1,)) if k <= n])
-    theorem = grundy.judge(moves, time_limit=1).theorem
-    assert theorem is None or "n % 3 = 0" not in theorem.statement
+    assert grundy.judge(moves).theorem.statement.startswith("for n <= 999999999,")
 
 
 def test_each_move_is_copied_as_it_is_yielded():
@@ -235,7 +234,7 @@ def test_an_endless_loop_stops_at_the_time_limit():
         grundy.table(moves, 1, time_limit=0.05)
 
 
-def test_an_endless_loop_stops_on_ctrl_c():
+def test_an_endless_loop_stops_on_ctrl_c(hears_ctrl_c):
     ended = threading.Event()
 
     def moves(n):

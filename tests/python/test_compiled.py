@@ -170,15 +170,11 @@ def test_an_error_points_at_the_users_line():
 
 
 def test_a_reason_names_the_users_line():
-    def depth(n):
-        return 1 + depth(n // 10) if n else 0
-
     def moves(n):
         if n > 0:
-            yield n - 1 - depth(n) // 99
+            yield n - 1 - (pow(n, 2, n + 1) > n)
 
-    steps = grundy.solve(moves, 10**18, no_classics=True, time_limit=2).steps
-    assert f"(line {moves.__code__.co_firstlineno + 2})" in " ".join(step.text for step in steps)
+    assert f"(line {moves.__code__.co_firstlineno + 2})" in grundy.judge(moves, no_classics=True).steps[-1].text
 
 
 def test_a_lone_tuple_is_one_argument_where_it_can_be():

@@ -80,7 +80,7 @@ def test_earlier_calls_use_up_none_of_the_memory_limit():
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "{9}\n"
 
 
-def test_a_long_call_lets_other_threads_run_and_stops_on_ctrl_c(tmp_path):
+def test_a_long_call_lets_other_threads_run_and_stops_on_ctrl_c(tmp_path, hears_ctrl_c):
     (path := tmp_path / "game.py").write_text(ENDLESS)
     # The timer's thread can run only if the call has released the GIL.
     for call in [lambda: grundy.solve(path, 1, time_limit=None), lambda: grundy.is_prime(2**127 - 1)]:

@@ -47,7 +47,7 @@ def check_a_mixed_survey(executor, folder):
         "called back": reaches_a_float,
     }
     with pytest.warns(CallbackWarning, match="reaches_a_float"):
-        rows = grundy.survey(games, executor=executor, progress=False, time_limit=1)
+        rows = grundy.survey(games, executor=executor, progress=False)
     assert [row["game"] for row in rows] == list(games)
     assert [row["period"] for row in rows] == [12, None, 4, None, 5, None, 7, 3]
     assert [row["game"] for row in rows if row["error"]] == ["unknown", "no game", "bad rules"]
@@ -73,6 +73,7 @@ def test_on_processes():
     with ProcessPoolExecutor(2, multiprocessing.get_context("fork")) as executor:
         rows = grundy.survey(games, executor=executor, progress=False)
     assert [row["period"] for row in rows] == [None, 12, None, 2, 3]
+    assert [row["game"] for row in rows] == ["<lambda>", "kayles", "kills_its_process", "take, [1]", "subtract:1,2"]
     assert "pickle" in rows[0]["error"].lower()
     assert "BrokenProcessPool" in rows[2]["error"]
 
