@@ -3,7 +3,7 @@
 use std::iter;
 use std::rc::Rc;
 
-use grundy_core::{Budget, Certainty, Claim, Game, Kernel, Nat, Outcome, Stop, Sum};
+use grundy_core::{Budget, Certainty, Claim, Game, Gives, Kernel, Nat, Outcome, Recipe, Stop, Sum};
 
 /// A result that is `None` where the theorem says nothing.
 pub(crate) type Known<T> = Result<Option<T>, Stop>;
@@ -117,6 +117,16 @@ pub(crate) trait Classic {
         None
     }
 
+    /// The theorem as code. `terms` are expressions for the numbers of a position, or the first for its list.
+    fn recipe(&self, _play: Play, _terms: &Terms) -> Option<Recipe> {
+        None
+    }
+
+    /// [`board_loses`](Classic::board_loses) as code, over the rows and the columns.
+    fn board_recipe(&self) -> Option<Recipe> {
+        None
+    }
+
     /// How the theorem applies to this position.
     fn remark(&self, _position: &Self::Position, _play: Play) -> Option<String> {
         None
@@ -133,6 +143,11 @@ pub(crate) enum Play {
 impl Play {
     pub(crate) fn of(game: &impl Game) -> Play {
         if game.is_misere() { Play::Misere } else { Play::Normal }
+    }
+
+    /// What the normal-play value of a part means in a game that plays [`LikeNim`](Misere::LikeNim).
+    pub(crate) fn like_nim(self) -> Gives {
+        if self == Play::Misere { Gives::MisereHeap } else { Gives::Value }
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::iter;
 use std::rc::Rc;
 
-use grundy_core::{Budget, Claim, Kernel, Limit, Nat, Period, Stop, TableRequest, text};
+use grundy_core::{Budget, Claim, Gives, Kernel, Limit, Nat, Period, Recipe, Stop, TableRequest, text};
 
 use crate::classic::{Known, Play, no_theorem, theorem};
 use crate::misere;
@@ -81,6 +81,18 @@ impl<R: Recurrence> Table<R> {
     /// The preperiod plus the period: every value occurs below this heap. It is 0 until they are proved.
     pub(crate) fn span(&self) -> usize {
         self.0.1.borrow().cycle.map_or(0, |(preperiod, period)| preperiod + period)
+    }
+
+    /// The period, once it is proved, as code for the value of the heap `n`.
+    pub(crate) fn recipe(&self, gives: Gives, n: &str) -> Option<Recipe> {
+        let table = self.0.1.borrow();
+        let (preperiod, period) = table.cycle?;
+        let index = match preperiod {
+            0 => format!("{n} % {period}"),
+            _ => format!("{n} if {n} < {preperiod} else {preperiod} + ({n} - {preperiod}) % {period}"),
+        };
+        let values = table.values[..preperiod + period].iter().map(|&value| -> u32 { value.into() });
+        Some(Recipe::new(gives, format!("VALUES[{index}]")).using(&Recipe::table("VALUES", values)))
     }
 
     /// The period as a claim about the heap `n`. `reason` is the theorem that makes it go on for ever.

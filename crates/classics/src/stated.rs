@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use grundy_core::{Budget, Claim, Kernel, Nat, Outcome, Stop, Sum, Theory};
+use grundy_core::{Budget, Claim, Kernel, Nat, Operand, Outcome, Recipe, Stop, Sum, Theory};
 use grundy_rules::{Rules, Value};
 
 use crate::classic::{Classic, Known, Misere, Play};
@@ -65,6 +65,23 @@ impl<C: Classic, N: Notation<C::Position>> Stated<C, N> {
 
     fn read(&self, position: &Sum<Value>) -> Option<Sum<Rc<C::Position>>> {
         position.try_map(|part| self.read_part(part))
+    }
+
+    /// The theorem as code over the arguments of `moves`.
+    fn recipe(&self) -> Option<Recipe> {
+        let signature = self.rules.signature(false);
+        let named = (signature.rest.is_none() && !signature.takes_one()).then_some(signature.names.len());
+        let list =
+            named.map_or("_0".to_owned(), |count| format!("[{}]", Recipe::placeholders(count).join(", ")));
+        let spelling = self.notation.spelling(&list)?;
+        let recipe = self.classic.recipe(self.play, &spelling.terms)?;
+        let first_move = recipe.first_move.as_ref().zip(spelling.written);
+        Some(Recipe {
+            arguments: named.map_or(spelling.arguments, |count| vec![Operand::Number; count]),
+            conditions: [spelling.conditions, recipe.conditions.clone()].concat(),
+            first_move: first_move.map(|(numbers, written)| written.replace('@', &format!("({numbers})"))),
+            ..recipe
+        })
     }
 
     /// The rows and columns, if the arguments type a whole board.
@@ -171,6 +188,13 @@ impl<C: Classic, N: Notation<C::Position> + 'static> Theory<Value> for Stated<C,
             kernel: self.classic.kernel(self.play)?,
             notation: Rc::clone(&self.notation),
         }))
+    }
+
+    fn recipes(&self, _: &Budget) -> Vec<Recipe> {
+        let of_board = self.classic.board_recipe().filter(|_| self.notation.is_typed_as_board());
+        let of_board =
+            of_board.map(|recipe| Recipe { arguments: vec![Operand::Number; 2], is_typed: true, ..recipe });
+        self.recipe().into_iter().chain(of_board).collect()
     }
 
     fn remark(&self, position: &Sum<Value>) -> Option<String> {

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use crate::failure::{self, Failure, Status};
 use crate::game::GameArgs;
 use crate::limits::Limits;
-use crate::{style, verdict};
+use crate::{form, style, verdict};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -42,9 +42,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
     // The catalogue's theorems are proved on paper, so they have no obligations to write.
     let judge = args.game.clone().without_classics_if(args.proof.is_some()).load(&args.limits)?;
     let judgement = args.limits.run(|budget| -> Result<_, Stop> {
-        let read = || judge.rules().read_words(&args.example, !judge.settings().no_start, budget);
-        let typed = (!args.example.is_empty()).then(read).transpose()?;
-        judge.judge(typed.and_then(|typed| typed.into_iter().next()).map(|(arguments, _)| arguments), budget)
+        let example = form::example(&args.example, judge, budget)?;
+        judge.judge(example, budget)
     })?;
     judgement.warnings.iter().for_each(|warning| failure::warn(warning));
     if args.json {

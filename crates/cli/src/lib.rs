@@ -8,7 +8,9 @@ mod catalogue;
 mod check;
 mod count;
 pub mod embed;
+mod export;
 mod failure;
+mod form;
 mod game;
 mod graph;
 mod judge;
@@ -18,6 +20,7 @@ mod new;
 mod play;
 mod plot;
 mod solve;
+mod stress;
 mod style;
 mod table;
 mod value;
@@ -70,6 +73,10 @@ enum Command {
     Count(count::Args),
     /// Work out the value of a partizan game, in the usual notation
     Value(value::Args),
+    /// Write a program to submit, in C++, Rust or Python
+    Export(export::Args),
+    /// Test your own program against the rules
+    Stress(stress::Args),
     /// Play against perfect strategy
     Play(play::Args),
     /// Name the built-in games
@@ -123,6 +130,8 @@ fn run(command: Command, out: &mut dyn Write) -> Result<Status, Failure> {
         Command::Check(args) => check::run(&args, out),
         Command::Count(args) => count::run(&args, out),
         Command::Value(args) => value::run(&args, out),
+        Command::Export(args) => export::run(&args, out),
+        Command::Stress(args) => stress::run(&args, out),
         Command::Play(args) => play::run(&args, out),
         Command::List(args) => catalogue::list(&args, out),
         Command::Show(args) => catalogue::show(&args, out),

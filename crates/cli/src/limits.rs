@@ -120,7 +120,7 @@ fn number_and_unit(word: &str) -> Option<(f64, String)> {
     (value >= 0.0).then(|| (value, word[number.len()..].to_ascii_lowercase()))
 }
 
-fn parse_time(word: &str) -> Result<Duration, &'static str> {
+pub fn parse_time(word: &str) -> Result<Duration, &'static str> {
     let seconds = number_and_unit(word).and_then(|(number, unit)| match unit.as_str() {
         "ms" => Some(number / 1000.0),
         "" | "s" => Some(number),

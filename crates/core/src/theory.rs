@@ -1,6 +1,6 @@
 //! Answers without search: the one shape shared by classic theorems, arguments and discovered laws.
 
-use crate::{Budget, Certainty, Kernel, Nat, Outcome, Stop, Sum};
+use crate::{Budget, Certainty, Kernel, Nat, Outcome, Recipe, Stop, Sum};
 
 /// A law of one impartial game, under that game's own ending convention.
 ///
@@ -54,6 +54,11 @@ pub trait Theory<P> {
     /// A tuned solver for the game. It is as sure as the theory is of which game this is.
     fn kernel(&self) -> Option<Box<dyn Kernel<P>>> {
         None
+    }
+
+    /// The ways in which a program can compute what the theory says.
+    fn recipes(&self, _budget: &Budget) -> Vec<Recipe> {
+        Vec::new()
     }
 
     /// How the law applies to this very position, such as "the piles xor to 5".

@@ -49,7 +49,7 @@ impl FlatGame {
 
     /// The game whose positions end with the values of the parameters `names`, which no move changes.
     /// Its routines are only for reading: the interpreter knows nothing of those values.
-    pub(crate) fn with_parameters(&self, names: &[&str], budget: &Budget) -> Result<FlatGame, Unsupported> {
+    pub fn with_parameters(&self, names: &[&str], budget: &Budget) -> Result<FlatGame, Unsupported> {
         FlatGame::with_layout(&self.rules, self.layout, free_parameters(&self.rules, names)?, budget)
     }
 

@@ -17,7 +17,7 @@ use crate::study::{self, Study};
 use crate::{Settings, survey};
 
 /// The steps for observing that any number of piles are independent.
-const OBSERVING_STEPS: u64 = 3_000_000;
+pub(crate) const OBSERVING_STEPS: u64 = 3_000_000;
 
 /// How positions of one shape fall into independent games.
 pub(crate) struct Piles {
@@ -56,6 +56,16 @@ impl Piles {
             Layout::Uniform(game, _) => {
                 arguments.iter().map(|pile| (Rc::clone(game), pile.clone())).collect()
             }
+        }
+    }
+
+    /// Each game, with the places of its arguments; or the one game of any number of piles.
+    pub fn games(&self) -> Vec<(Option<Vec<usize>>, PileGame)> {
+        match &self.layout {
+            Layout::Groups(groups) => {
+                groups.iter().map(|(members, game)| (Some(members.clone()), Rc::clone(game))).collect()
+            }
+            Layout::Uniform(game, _) => vec![(None, Rc::clone(game))],
         }
     }
 
@@ -138,7 +148,7 @@ impl Study {
     }
 
     /// Whether small positions of `moves(*piles)` have exactly the moves of their piles taken one at a time.
-    fn observe_piles(&self, budget: &Budget) -> Option<Piles> {
+    pub fn observe_piles(&self, budget: &Budget) -> Option<Piles> {
         let signature = self.rules.signature(false);
         let name = signature.rest.as_ref().filter(|_| signature.names.is_empty())?;
         let options = |piles: &[Value]| -> Option<HashSet<Vec<Value>>> {

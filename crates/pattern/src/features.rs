@@ -8,10 +8,10 @@ mod words;
 
 use std::rc::Rc;
 
-use grundy_core::{Budget, Int, Stop};
+use grundy_core::{Budget, Int, Recipe, Stop};
 use grundy_logic::{Formula, Term, Var};
 
-use crate::{Grammar, Rows, fit_formula, fit_term};
+use crate::{Coder, Grammar, Rows, fit_formula, fit_term};
 pub use members::Members;
 
 /// One argument of a position, or one parameter of a game.
@@ -35,6 +35,8 @@ pub struct Features {
 struct Feature {
     /// Python that needs no brackets.
     text: String,
+    /// The same in the code of a recipe, whose arguments are the items.
+    code: Option<String>,
     /// Roughly the bits that it takes to pick this feature.
     cost: u32,
     measure: Reader<Int>,
@@ -48,7 +50,7 @@ impl Feature {
         cost: u32,
         measure: impl Fn(&[Item], &Budget) -> Result<Int, Stop> + 'static,
     ) -> Feature {
-        Feature { text, cost, measure: Rc::new(measure) }
+        Feature { text, code: None, cost, measure: Rc::new(measure) }
     }
 }
 
@@ -56,6 +58,16 @@ impl Features {
     /// The features of positions whose items are of the same kinds as those of `example`, and have these
     /// `names`. Words get features for each of `letters`, and piles for remainders by `constants`.
     pub fn new(example: &[Item], names: &[String], letters: &[char], constants: &[i64]) -> Features {
+        let mut features = Features::named(example, names, letters, constants);
+        let unnamed = Features::named(example, &Recipe::placeholders(names.len()), letters, constants);
+        for (feature, unnamed) in features.features.iter_mut().zip(unnamed.features) {
+            feature.code =
+                Some(IDIOMS.iter().fold(unnamed.text, |text, (python, code)| text.replace(python, code)));
+        }
+        features
+    }
+
+    fn named(example: &[Item], names: &[String], letters: &[char], constants: &[i64]) -> Features {
         let named = || example.iter().zip(names).enumerate();
         let numbers: Vec<(usize, &str)> = named()
             .filter(|(_, (item, _))| matches!(item, Item::Number(_)))
@@ -95,7 +107,7 @@ impl Features {
         } else {
             fit_term(&rows, grammar, budget)?.map(Body::Value)
         };
-        Ok(body.map(|body| FeatureLaw { features: self.features.clone(), body }))
+        Ok(body.map(|body| FeatureLaw { features: self.features.clone(), body, coder: Coder::signed() }))
     }
 }
 
@@ -104,6 +116,8 @@ impl Features {
 pub struct FeatureLaw {
     features: Vec<Feature>,
     body: Body,
+    /// Holds what the code of the features needs.
+    coder: Coder,
 }
 
 #[derive(Clone)]
@@ -116,11 +130,15 @@ impl FeatureLaw {
     /// The xor of `each`, a term in one variable, over the `members` of the first item, which is called `name`.
     pub fn xor_over(members: Members, each: Term, name: &str) -> FeatureLaw {
         let text = format!("xor({} for x in {})", each.python(&["x"]), members.python(name));
+        let mut coder = Coder::default();
+        let code = coder
+            .term(&each, &["_x".to_owned()])
+            .map(|each| format!("xor({each} for _x in {})", members.python("_0")));
         let feature = Feature::new(text, 0, move |items, budget| {
             let mut values = members.of(&items[0]).into_iter().map(|member| each.evaluate(&[member], budget));
             values.try_fold(Int::ZERO, |xor, value| Ok(xor ^ value?))
         });
-        FeatureLaw { features: vec![feature], body: Body::Value(Term::var(0)) }
+        FeatureLaw { features: vec![Feature { code, ..feature }], body: Body::Value(Term::var(0)), coder }
     }
 
     /// The value at a position of the shape for which the law was fitted. A formula is 1 where it holds.
@@ -147,6 +165,18 @@ impl FeatureLaw {
         if meanings.is_empty() { text } else { format!("{text}, where {meanings}") }
     }
 
+    /// The law as an expression over the items, and the definitions that it uses. No list may be empty.
+    pub fn code(&self) -> Option<(String, String)> {
+        let names: Vec<String> =
+            self.features.iter().map(|feature| feature.code.clone()).collect::<Option<_>>()?;
+        let mut coder = self.coder.clone();
+        let code = match &self.body {
+            Body::Value(term) => coder.term(term, &names),
+            Body::Test(formula) => coder.formula(formula, &names),
+        };
+        Some((code?, coder.definitions()))
+    }
+
     /// The features that the law uses, with their values at one position: "max(piles) = 7".
     pub fn readings(&self, items: &[Item], budget: &Budget) -> Result<Vec<String>, Stop> {
         let used = self.used().iter().map(|var| &self.features[var.0 as usize]);
@@ -160,6 +190,16 @@ impl FeatureLaw {
         }
     }
 }
+
+/// Python that a recipe cannot say, and what it says instead.
+const IDIOMS: [(&str, &str); 6] = [
+    ("sum(i * x for i, x in enumerate(", "(weighted_sum("),
+    ("sum(a != b for a, b in zip(", "(mismatches("),
+    ("sum(map(int, str(", "((digit_sum("),
+    ("gcd(*", "gcd("),
+    ("max(prime_factors(", "max(1, max(prime_factors("),
+    (", default=1)", "))"),
+];
 
 const GLOSSARY: [(&str, &str); 9] = [
     ("least_missing(", "least_missing(a) is the least positive number that is not in a"),

@@ -5,7 +5,7 @@ use grundy_core::{Budget, Int, Stop, lattice};
 use grundy_logic::{Automaton, Binary, Formula, Periodic, Term, TermKind};
 
 use crate::digits::apply_graph;
-use crate::{Grid, Recurrence, Runs};
+use crate::{Coder, Grid, Recurrence, Runs};
 
 /// A function that gives each position the kind of value that a [`Grid`] holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,6 +60,17 @@ impl Guess {
             Guess::Automaton(automaton) => Some(Term::output(automaton, Term::arguments(automaton.tracks()))),
             Guess::Recurrence(recurrence) => recurrence.term(),
             Guess::Graph(_) | Guess::Runs(_) => None,
+        }
+    }
+
+    /// The same function as code, over the expressions `arguments`, none of which is negative.
+    pub fn code(&self, arguments: &[String], coder: &mut Coder) -> Option<String> {
+        match self {
+            _ if let Some(term) = self.term() => coder.term(&term, arguments),
+            Guess::Graph(graph) => coder.graph(graph, arguments),
+            Guess::Recurrence(recurrence) => recurrence.code(arguments, coder),
+            Guess::Runs(runs) => Some(runs.code(&arguments[0], coder)),
+            _ => None,
         }
     }
 

@@ -11,6 +11,7 @@ mod grid;
 mod guess;
 mod period;
 mod phrase;
+mod recipe;
 mod recurrence;
 mod runs;
 
@@ -22,5 +23,6 @@ pub use grid::Grid;
 pub use guess::Guess;
 pub use period::{fit_period, fit_sectors};
 pub use phrase::{Phrase, fit_phrase};
+pub use recipe::Coder;
 pub use recurrence::{Recurrence, fit_recall, fit_recurrence};
 pub use runs::{Runs, fit_runs};

@@ -6,7 +6,7 @@ use grundy_core::{Budget, Int, Stop};
 use grundy_logic::{Formula, Term};
 use hashbrown::HashMap;
 
-use crate::{Grammar, Grid, Rows, fit_formula, fit_term};
+use crate::{Coder, Grammar, Grid, Rows, fit_formula, fit_term};
 
 const MOST_MODULUS: i64 = 16;
 /// How many numbers of each residue may be exceptions, and how many must follow the rule.
@@ -99,6 +99,59 @@ impl Recurrence {
                 .iter()
                 .rfold(last.term.clone(), |rest, case| Term::select(case.test.clone(), &case.term, rest)),
         )
+    }
+
+    /// [`value`](Recurrence::value) as code, which fails where that gives `None`.
+    pub(crate) fn code(&self, arguments: &[String], coder: &mut Coder) -> Option<String> {
+        let names: Vec<String> =
+            ["n", "m", "p", "q"].get(..arguments.len())?.iter().map(|name| name.to_string()).collect();
+        let listed = names.join(", ");
+        // Mostly a value is either given or recalled as it is, and then nothing need be added up.
+        let is_copied = |case: &Case| {
+            case.recall.as_ref().is_none_or(|(factor, _)| *factor == 1 && case.term == 0.into())
+        };
+        let adds = !self.0.iter().all(is_copied);
+        let mut body =
+            String::from(if adds { "    total = 0\n    weight = 1\n" } else { "" }) + "    while True:\n";
+        for (index, case) in self.0.iter().enumerate() {
+            let term = coder.term(&case.term, &names)?;
+            body += &format!(
+                "        {} {}:\n",
+                if index == 0 { "if" } else { "elif" },
+                coder.formula(&case.test, &names)?
+            );
+            let Some((factor, earlier)) = &case.recall else {
+                body +=
+                    &format!("            return {}{term}\n", if adds { "total + weight * " } else { "" });
+                continue;
+            };
+            let pairs = || earlier.iter().zip(Term::arguments(earlier.len()));
+            let is_before = pairs().rfold(Formula::from(false), |later, (new, old)| {
+                new.less_than(&old) | new.equals(&old) & later
+            });
+            let keeps_pace =
+                |(new, old): (&Term, Term)| new.at_least(&old) | (&old - new).at_least(&old / SLOWEST_FALL);
+            let mut descends = coder.formula(&(is_before & Formula::all(pairs().map(keeps_pace))), &names)?;
+            let earlier = earlier.iter().map(|term| coder.term(term, &names)).collect::<Option<Vec<_>>>()?;
+            descends.extend(
+                earlier.iter().filter(|new| !names.contains(new)).map(|new| format!(" and {new} >= 0")),
+            );
+            body +=
+                &format!("            assert {descends}, 'the recurrence does not reach this position'\n");
+            if adds {
+                body += &format!("            total += weight * {term}\n            weight *= {factor}\n");
+            }
+            let natural = earlier
+                .iter()
+                .map(|new| if names.contains(new) { new.clone() } else { format!("natural({new})") });
+            body += &format!("            {listed} = {}\n", natural.collect::<Vec<_>>().join(", "));
+        }
+        if self.0.last()?.test.as_constant() != Some(true) {
+            body +=
+                "        else:\n            assert False, 'the recurrence does not reach this position'\n";
+        }
+        let name = coder.define("recurrence", |name| format!("def {name}({listed}):\n{body}"));
+        Some(format!("{name}({})", arguments.join(", ")))
     }
 
     /// The right-hand side of `g(...) = `, in Python.

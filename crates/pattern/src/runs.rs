@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Int, Stop};
 use grundy_logic::Term;
 
-use crate::Grid;
+use crate::{Coder, Grid};
 
 /// How many kinds of run may take turns, and how many runs may come before they do.
 const MOST_STRANDS: usize = 4;
@@ -109,6 +109,32 @@ impl Runs {
             latest = latest.max(strand.latest(n, budget)?);
         }
         Ok(latest.map(|(_, value)| value))
+    }
+
+    /// [`value`](Runs::value) as code, over the expression `n`.
+    pub(crate) fn code(&self, n: &str, coder: &mut Coder) -> String {
+        let mut body = String::from("    'The value of the last run that starts by n.'\n    run = [-1, 0]\n");
+        for (start, value) in &self.irregular {
+            body += &format!("    run = later(run, [{start}, {value}], n)\n");
+        }
+        for Strand { starts, growth, value, rise } in &self.strands {
+            let last = match *growth {
+                Growth::Geometric { factor, constant, divisor } => {
+                    format!("last_start(n, {starts:?}, {factor}, 0, {constant}, {divisor})")
+                }
+                Growth::Lagged { factor, lag, constant } => {
+                    format!("last_start(n, {starts:?}, {factor}, {lag}, {constant}, 1)")
+                }
+                Growth::Quadratic(bend) => {
+                    format!("last_quadratic_start(n, {}, {}, {bend})", starts[0], starts[1] - starts[0])
+                }
+            };
+            let rise = if *rise == 0 { String::new() } else { format!(" + {rise} * last[1]") };
+            body += &format!("    last = {last}\n    run = later(run, [last[0], {value}{rise}], n)\n");
+        }
+        body += "    assert run[0] >= 0, 'the law does not cover this position'\n    return run[1]\n";
+        coder.include(include_str!("../recipes/runs.py"));
+        format!("{}({n})", coder.define("run_value", |name| format!("def {name}(n):\n{body}")))
     }
 
     /// The factor by which the starts grow, if it is a whole number: a base in which they look simple.

@@ -1,6 +1,6 @@
 //! The Bash game.
 
-use grundy_core::{Budget, Claim, Nat, Period, Sum};
+use grundy_core::{Budget, Claim, Nat, Period, Recipe, Sum};
 
 use crate::catalogue::{Entry, parameter};
 use crate::classic::{Classic, Known, Misere, Play, Terms, range, theorem};
@@ -84,6 +84,16 @@ impl Classic for Bash {
     fn remark(&self, n: &Nat, _: Play) -> Option<String> {
         Some(format!("the remainder modulo {} is {}", self.modulus, n % &self.modulus))
     }
+
+    fn recipe(&self, play: Play, [n, _]: &Terms) -> Option<Recipe> {
+        let recipe =
+            Recipe::new(play.like_nim(), format!("{n} % (_c0 + 1)")).with_constant("M", &self.modulus - 1u8);
+        Some(
+            recipe
+                .moving_by(format!("bash_move({n}, _c0, _target)"))
+                .using(include_str!("../../recipes/bash.py")),
+        )
+    }
 }
 
 /// The Bash game whose largest take is the second number of each position.
@@ -130,5 +140,14 @@ impl Classic for BashWithLimit {
     fn move_to(&self, [n, most]: &[Nat; 2], target: &Nat, budget: &Budget) -> Known<Sum<[Nat; 2]>> {
         let option = Self::game(most).move_to(n, target, budget)?.filter(|_| !most.is_zero());
         Ok(option.map(|option| option.map(|left| [left.clone(), most.clone()])))
+    }
+
+    fn recipe(&self, play: Play, [n, most]: &Terms) -> Option<Recipe> {
+        let recipe = Recipe::new(play.like_nim(), format!("{n} % ({most} + 1)"));
+        Some(
+            recipe
+                .moving_by(format!("bash_move_with_limit({n}, {most}, _target)"))
+                .using(include_str!("../../recipes/bash.py")),
+        )
     }
 }

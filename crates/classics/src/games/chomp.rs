@@ -1,6 +1,6 @@
 //! Chomp.
 
-use grundy_core::{Budget, Claim, Game, Kernel, Nat, Outcome, Sum};
+use grundy_core::{Budget, Claim, Game, Gives, Kernel, Nat, Outcome, Recipe, Sum};
 
 use crate::catalogue::Entry;
 use crate::classic::{Classic, Known, Misere, Play, Terms, range, theorem};
@@ -97,6 +97,15 @@ impl Classic for Chomp {
     fn remark(&self, rows: &Vec<Nat>, _: Play) -> Option<String> {
         let is_stolen = rows.first()? == rows.last()? && !is_lost(rows) && winning_bite(rows).is_none();
         is_stolen.then(|| "strategy stealing shows that this rectangle wins, but names no move".to_owned())
+    }
+
+    fn board_recipe(&self) -> Option<Recipe> {
+        let loses = if *self == Chomp::Forbidden {
+            "min(_0, _1) == 0 or max(_0, _1) == 1"
+        } else {
+            "_0 == 1 and _1 == 1"
+        };
+        Some(Recipe::new(Gives::Loses, loses))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Cram.
 
-use grundy_core::{Budget, Claim, Kernel, Nat, Stop, Sum};
+use grundy_core::{Budget, Claim, Gives, Kernel, Nat, Recipe, Stop, Sum};
 
 use super::octal::Octal;
 use crate::catalogue::Entry;
@@ -107,6 +107,11 @@ impl Classic for Cram {
 
     fn remark(&self, free: &Vec<Cell>, _: Play) -> Option<String> {
         is_mirrored(free).then(|| "the board looks the same after a half turn".to_owned())
+    }
+
+    fn board_recipe(&self) -> Option<Recipe> {
+        let recipe = Recipe::new(Gives::Loses, "min(_0, _1) == 0 or _0 % 2 == _1 % 2");
+        Some(Recipe { conditions: vec!["_0 % 2 == 0 or _1 % 2 == 0".to_owned()], ..recipe })
     }
 }
 

@@ -1,7 +1,7 @@
 //! The game of Euclid.
 
 use grundy_core::int::ops::{BitTest, DivRem};
-use grundy_core::{Budget, Claim, Nat, Stop, Sum};
+use grundy_core::{Budget, Claim, Gives, Nat, Recipe, Stop, Sum};
 
 use crate::catalogue::Entry;
 use crate::classic::{Classic, Known, Misere, Play, Terms, range, theorem};
@@ -69,6 +69,14 @@ impl Classic for Euclid {
 
     fn winning_move(&self, pair: &[Nat; 2], play: Play, budget: &Budget) -> Known<[Nat; 2]> {
         option_of_value(pair, &Nat::ZERO, play, budget)
+    }
+
+    fn recipe(&self, play: Play, [a, b]: &Terms) -> Option<Recipe> {
+        let recipe = match play {
+            Play::Normal => Recipe::new(Gives::Value, format!("euclid_value({a}, {b}, 0)")),
+            Play::Misere => Recipe::new(Gives::Loses, format!("euclid_value({a}, {b}, 1) == 0")),
+        };
+        Some(recipe.using(include_str!("../../recipes/euclid.py")))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The factor game.
 
 use grundy_core::int::ops::PowerOfTwo;
-use grundy_core::{Budget, Claim, Nat, Outcome, Sum, primes};
+use grundy_core::{Budget, Claim, Gives, Nat, Outcome, Recipe, Sum, primes};
 
 use crate::catalogue::Entry;
 use crate::classic::{Classic, Known, Play, Terms, is_odd, theorem};
@@ -73,5 +73,11 @@ impl Classic for FactorGame {
             zeros if n.is_power_of_two() => format!("the number is 2^{zeros}"),
             _ => "the number is even, and no power of 2".to_owned(),
         })
+    }
+
+    fn recipe(&self, _: Play, [n, _]: &Terms) -> Option<Recipe> {
+        let at_zero = if self.may_write_zero { "" } else { &format!("{n} == 0 or ") };
+        let is_odd_power = format!("{n}.bit_count() == 1 and {n}.bit_length() % 2 == 0");
+        Some(Recipe::new(Gives::Loses, format!("{at_zero}{n} % 2 == 1 or {is_odd_power}")))
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use grundy_core::int::ops::BitTest;
-use grundy_core::{Budget, Claim, Nat, Stop, Sum};
+use grundy_core::{Budget, Claim, Gives, Nat, Recipe, Stop, Sum};
 
 use crate::catalogue::{Entry, parameter};
 use crate::classic::{Classic, Known, Misere, Play, Terms, range, theorem};
@@ -127,5 +127,16 @@ impl Classic for Fibonacci {
     fn remark(&self, [n, limit]: &[Nat; 2], play: Play) -> Option<String> {
         let take = self.winning_take(n, play, &Budget::unlimited().with_steps(10_000)).ok()??;
         Some(format!("the least term is {take}, and the limit is {limit}"))
+    }
+
+    fn recipe(&self, play: Play, [n, limit]: &Terms) -> Option<Recipe> {
+        let loses = match play {
+            Play::Normal => format!("not fibonacci_wins({n}, {limit}, _c0)"),
+            Play::Misere => format!("{n} > 0 and {limit} > 0 and not fibonacci_wins({n} - 1, {limit}, _c0)"),
+        };
+        let spare = u8::from(play == Play::Misere);
+        let recipe = Recipe::new(Gives::Loses, loses).with_constant("FACTOR", self.factor.clone());
+        let first_move = format!("fibonacci_move({n}, {spare}, _c0) if {limit} > 0 else [-1]");
+        Some(recipe.moving_by(first_move).using(include_str!("../../recipes/fibonacci.py")))
     }
 }

@@ -1,6 +1,6 @@
 //! Greedy Nim.
 
-use grundy_core::{Budget, Claim, Nat, Sum, text};
+use grundy_core::{Budget, Claim, Gives, Nat, Recipe, Sum, text};
 
 use crate::catalogue::Entry;
 use crate::classic::{Classic, Known, Play, Terms, box_exceeds, range, sorted_heaps, theorem, with_pile};
@@ -68,6 +68,10 @@ impl Classic for GreedyNim {
     fn remark(&self, piles: &Vec<Nat>, _: Play) -> Option<String> {
         let (index, count) = largest(piles)?;
         Some(format!("the largest size, {}, occurs {}", piles[index], text::counted(count, "time")))
+    }
+
+    fn recipe(&self, _: Play, [piles, _]: &Terms) -> Option<Recipe> {
+        Some(Recipe::new(Gives::Loses, format!("max({piles}) == 0 or {piles}.count(max({piles})) % 2 == 0")))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Taking one stone or halving the heap.
 
 use grundy_core::int::ops::{BitTest, PowerOfTwo};
-use grundy_core::{Budget, Claim, Nat, Sum, text};
+use grundy_core::{Budget, Claim, Gives, Nat, Recipe, Sum, text};
 
 use crate::catalogue::Entry;
 use crate::classic::{Classic, Known, Misere, Play, Terms, is_odd, theorem};
@@ -85,6 +85,14 @@ impl Classic for Halving {
 
     fn remark(&self, n: &Nat, _: Play) -> Option<String> {
         Some(format!("the heap ends in {}", text::counted(n.trailing_zeros()?, "zero bit")))
+    }
+
+    fn recipe(&self, play: Play, [n, _]: &Terms) -> Option<Recipe> {
+        let recipe = match play {
+            Play::Normal => Recipe::new(Gives::Value, format!("halving_value({n})")),
+            Play::Misere => Recipe::new(Gives::Loses, format!("misere_halving_loses({n})")),
+        };
+        Some(recipe.using(include_str!("../../recipes/halving.py")))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Lasker's Nim.
 
-use grundy_core::{Budget, Claim, Nat, Period, Sum};
+use grundy_core::{Budget, Claim, Gives, Nat, Period, Recipe, Sum};
 
 use crate::catalogue::Entry;
 use crate::classic::{Classic, Known, Play, Terms, range, sorted_heaps, theorem};
@@ -55,6 +55,13 @@ impl Classic for Lasker {
     fn move_to(&self, n: &Nat, target: &Nat, _: &Budget) -> Known<Sum<Nat>> {
         let heap = value(target);
         Ok(Some(if heap < *n { Sum::of(heap) } else { Sum::from([Nat::ONE, n - 1u8]) }))
+    }
+
+    fn recipe(&self, _: Play, [n, _]: &Terms) -> Option<Recipe> {
+        Some(Recipe::new(
+            Gives::Value,
+            format!("{n} + 1 if {n} % 4 == 3 else {n} - 1 if {n} > 0 and {n} % 4 == 0 else {n}"),
+        ))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::iter;
 
 use grundy_core::int::ops::BitTest;
-use grundy_core::{Budget, Claim, Nat, Sum};
+use grundy_core::{Budget, Claim, Gives, Nat, Recipe, Sum};
 
 use super::coins;
 use crate::catalogue::Entry;
@@ -70,6 +70,10 @@ impl Classic for MockTurtles {
             turned.push(wanted >> 1);
         }
         Ok(Some(coins::turn(heads, turned)))
+    }
+
+    fn recipe(&self, _: Play, [heads, _]: &Terms) -> Option<Recipe> {
+        Some(Recipe::new(Gives::Value, format!("xor(2 * _x + 1 - _x.bit_count() % 2 for _x in {heads})")))
     }
 }
 

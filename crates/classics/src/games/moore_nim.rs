@@ -3,7 +3,7 @@
 use std::iter;
 
 use grundy_core::int::ops::BitTest;
-use grundy_core::{Budget, Claim, Nat, Stop, Sum};
+use grundy_core::{Budget, Claim, Gives, Nat, Recipe, Stop, Sum};
 
 use super::nim::Nim;
 use crate::catalogue::{Entry, parameter};
@@ -115,5 +115,10 @@ impl Classic for Moore {
 
     fn is_beyond_search(&self, piles: &Vec<Nat>) -> bool {
         box_exceeds(piles, 1 << 20)
+    }
+
+    fn recipe(&self, _: Play, [piles, _]: &Terms) -> Option<Recipe> {
+        let recipe = Recipe::new(Gives::Loses, format!("uneven_bits({piles}, _c0 + 1) == 0"));
+        Some(recipe.with_constant("K", self.most.clone()))
     }
 }

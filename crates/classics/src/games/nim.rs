@@ -1,6 +1,6 @@
 //! Nim.
 
-use grundy_core::{Budget, Claim, Nat, Period, Sum};
+use grundy_core::{Budget, Claim, Gives, Nat, Period, Recipe, Sum};
 
 use crate::catalogue::Entry;
 use crate::classic::{
@@ -72,6 +72,18 @@ impl Classic for Nim {
     fn remark(&self, piles: &Vec<Nat>, _: Play) -> Option<String> {
         Some(format!("the piles xor to {}", xor(piles)))
     }
+
+    fn recipe(&self, play: Play, [piles, _]: &Terms) -> Option<Recipe> {
+        let recipe = match play {
+            Play::Normal => Recipe::new(Gives::Value, format!("xor({piles})"))
+                .moving_by(format!("lowered({piles}, 0, 1, xor({piles}) ^ _target)")),
+            Play::Misere => {
+                Recipe::new(Gives::Loses, format!("xor({piles}) == (0 if max({piles}) > 1 else 1)"))
+                    .moving_by(format!("misere_nim_move({piles})"))
+            }
+        };
+        Some(recipe.using(include_str!("../../recipes/nim.py")))
+    }
 }
 
 /// Nim with one heap to a position, so that several heaps are a sum.
@@ -106,5 +118,9 @@ impl Classic for NimHeap {
 
     fn move_to(&self, n: &Nat, target: &Nat, _: &Budget) -> Known<Sum<Nat>> {
         Ok((target < n).then(|| Sum::of(target.clone())))
+    }
+
+    fn recipe(&self, play: Play, [n, _]: &Terms) -> Option<Recipe> {
+        Some(Recipe::new(play.like_nim(), n).moving_by(format!("[_target if _target < {n} else -1]")))
     }
 }

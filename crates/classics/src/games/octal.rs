@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use grundy_core::{Budget, Claim, Kernel, Nat, Simd, Stop, Sum, text};
+use grundy_core::{Budget, Claim, Gives, Kernel, Nat, Recipe, Simd, Stop, Sum, text};
 use grundy_octal::{Code, Cycle, NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
 
 use crate::catalogue::{Entry, Family, parameter};
@@ -154,5 +154,9 @@ impl Classic for Octal {
             }
         }
         Ok(None)
+    }
+
+    fn recipe(&self, play: Play, [n, _]: &Terms) -> Option<Recipe> {
+        self.table.recipe(Gives::Value, n).filter(|_| play == Play::Normal)
     }
 }

@@ -1,6 +1,6 @@
 //! An Ordinary Game: deleting letters without letting equal ones meet.
 
-use grundy_core::{Budget, Claim, Nat, Sum};
+use grundy_core::{Budget, Claim, Nat, Recipe, Sum};
 
 use crate::catalogue::Entry;
 use crate::classic::{Classic, Known, Misere, Play, Terms, theorem};
@@ -57,5 +57,11 @@ impl Classic for OrdinaryGame {
     fn remark(&self, word: &Vec<char>, _: Play) -> Option<String> {
         let ends = if word.first()? == word.last()? { "are equal" } else { "differ" };
         Some(format!("the length is {}, and the end letters {ends}", word.len()))
+    }
+
+    fn recipe(&self, play: Play, [word, _]: &Terms) -> Option<Recipe> {
+        let wins = format!("len({word}) > 2 and (len({word}) % 2 == 0) == ({word}[0] == {word}[-1])");
+        let conditions = vec![format!("max(runs({word})) <= 1")];
+        Some(Recipe { conditions, ..Recipe::new(play.like_nim(), wins) })
     }
 }

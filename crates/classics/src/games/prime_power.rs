@@ -1,6 +1,6 @@
 //! Taking a power of a prime.
 
-use grundy_core::{Budget, Claim, Nat, Sum};
+use grundy_core::{Budget, Claim, Nat, Recipe, Sum};
 
 use super::bash::Bash;
 use crate::catalogue::Entry;
@@ -52,6 +52,10 @@ impl Classic for PrimePower {
 
     fn remark(&self, n: &Nat, play: Play) -> Option<String> {
         self.0.remark(n, play)
+    }
+
+    fn recipe(&self, play: Play, terms: &Terms) -> Option<Recipe> {
+        self.0.recipe(play, terms)
     }
 }
 

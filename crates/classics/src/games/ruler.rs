@@ -1,7 +1,7 @@
 //! The Ruler game. Here the coins are numbered from 0, and its rules file counts from 1.
 
 use grundy_core::int::ops::BitTest;
-use grundy_core::{Budget, Claim, Nat, Sum};
+use grundy_core::{Budget, Claim, Gives, Nat, Recipe, Sum};
 
 use super::coins;
 use crate::catalogue::Entry;
@@ -67,6 +67,10 @@ impl Classic for Ruler {
         });
         let shortest = runs.min().filter(|(length, _)| *length <= Nat::from(LONGEST_RUN));
         Ok(shortest.map(|(length, last)| turn_run(heads, last, length)))
+    }
+
+    fn recipe(&self, _: Play, [heads, _]: &Terms) -> Option<Recipe> {
+        Some(Recipe::new(Gives::Value, format!("xor((_x + 1) & -(_x + 1) for _x in {heads})")))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Staircase Nim.
 
-use grundy_core::{Budget, Claim, Nat, Sum};
+use grundy_core::{Budget, Claim, Gives, Nat, Recipe, Sum};
 
 use crate::catalogue::Entry;
 use crate::classic::{Classic, Known, Play, Terms, lowered, range, theorem, with_pile, xor};
@@ -64,6 +64,17 @@ impl Classic for Staircase {
 
     fn remark(&self, stairs: &Vec<Nat>, _: Play) -> Option<String> {
         Some(format!("the odd stairs xor to {}", xor(self.odd_stairs(stairs))))
+    }
+
+    fn recipe(&self, _: Play, [stairs, _]: &Terms) -> Option<Recipe> {
+        let lowest = self.lowest();
+        let value = format!("xor({stairs}[{lowest}::2])");
+        let first_move = format!("carried({stairs}, {lowest}, {value} ^ _target)");
+        Some(
+            Recipe::new(Gives::Value, value)
+                .moving_by(first_move)
+                .using(include_str!("../../recipes/nim.py")),
+        )
     }
 }
 

@@ -1,6 +1,6 @@
 //! Subtraction games with a finite set of takes.
 
-use grundy_core::{Budget, Claim, Kernel, Nat, Simd, Stop, Sum, text};
+use grundy_core::{Budget, Claim, Kernel, Nat, Recipe, Simd, Stop, Sum, text};
 use grundy_sieve::{Goal, extend_heaps};
 
 use crate::catalogue::{Entry, Family, parameter};
@@ -143,5 +143,9 @@ impl Classic for Subtraction {
             }
         }
         Ok(None)
+    }
+
+    fn recipe(&self, play: Play, [n, _]: &Terms) -> Option<Recipe> {
+        self.table.recipe(play.like_nim(), n)
     }
 }

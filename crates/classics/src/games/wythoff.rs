@@ -1,7 +1,7 @@
 //! Wythoff's game.
 
 use grundy_core::int::ops::{BitTest, SquareRoot};
-use grundy_core::{Budget, Claim, Nat, Sum};
+use grundy_core::{Budget, Claim, Gives, Nat, Recipe, Sum};
 
 use crate::catalogue::Entry;
 use crate::classic::{Classic, Known, Misere, Play, Terms, box_exceeds, range, theorem};
@@ -76,6 +76,15 @@ impl Classic for Wythoff {
         let difference = a.max(b) - a.min(b);
         let small = smaller_heap(&difference, play);
         Some(format!("the losing pair with difference {difference} is {small}, {}", &small + &difference))
+    }
+
+    fn recipe(&self, play: Play, [a, b]: &Terms) -> Option<Recipe> {
+        let prefix = if play == Play::Misere { "misere_" } else { "" };
+        let smaller = format!("{prefix}golden(abs({a} - {b}))");
+        let first_move =
+            format!("wythoff_move({a}, {b}, {prefix}partner({a}), {prefix}partner({b}), {smaller})");
+        let recipe = Recipe::new(Gives::Loses, format!("min({a}, {b}) == {smaller}"));
+        Some(recipe.moving_by(first_move).using(include_str!("../../recipes/wythoff.py")))
     }
 }
 

@@ -5,7 +5,7 @@ mod edges;
 mod numbers;
 mod piles;
 
-use grundy_core::{Claim, Int, Nat, Sum};
+use grundy_core::{Claim, Int, Nat, Operand, Sum};
 use grundy_rules::Value;
 
 pub(crate) use self::boards::{Cell, Cells, Grid, Layout, Rows};
@@ -37,6 +37,12 @@ pub(crate) trait Notation<P> {
         claim
     }
 
+    /// [`read`](Notation::read) and [`write`](Notation::write) as code. `list` is an expression for a
+    /// position that is a list of numbers.
+    fn spelling(&self, _list: &str) -> Option<Spelling> {
+        None
+    }
+
     /// Whether a position is just the size of a heap.
     fn is_plain_heap(&self) -> bool {
         false
@@ -46,6 +52,18 @@ pub(crate) trait Notation<P> {
     fn is_typed_as_board(&self) -> bool {
         false
     }
+}
+
+/// A notation, in the code of a [`Recipe`](grundy_core::Recipe).
+#[derive(Default)]
+pub(crate) struct Spelling {
+    pub(crate) arguments: Vec<Operand>,
+    /// The classic's numbers, or as the first of them its list.
+    pub(crate) terms: Terms,
+    /// What must hold for the position to be read.
+    pub(crate) conditions: Vec<String>,
+    /// The arguments for the classic's list of numbers `@`, if they can be written. It leaves `[-1]` as it is.
+    pub(crate) written: Option<&'static str>,
 }
 
 /// A string.
@@ -58,6 +76,14 @@ impl Notation<Vec<char>> for Word {
 
     fn write(&self, _: &Value, after: &Vec<char>) -> Value {
         after.iter().collect::<String>().as_str().into()
+    }
+
+    fn spelling(&self, _: &str) -> Option<Spelling> {
+        Some(Spelling {
+            arguments: vec![Operand::Word],
+            terms: ["_0".to_owned(), String::new()],
+            ..Spelling::default()
+        })
     }
 }
 

@@ -1,9 +1,9 @@
 //! Positions of one or two numbers.
 
-use grundy_core::{Claim, Int, Nat, Sum};
+use grundy_core::{Claim, Int, Nat, Operand, Sum};
 use grundy_rules::Value;
 
-use super::{Notation, Order, natural, naturals, number};
+use super::{Notation, Order, Spelling, natural, naturals, number};
 use crate::classic::Terms;
 
 /// How an argument stands for the size of a heap.
@@ -54,6 +54,12 @@ impl Axis {
             false => format!("({name} - {origin})"),
         };
         if unit.is_one() { steps } else { format!("{unit} * {steps}") }
+    }
+
+    /// The size as code, where this is the argument at `index`, and the test for having one.
+    fn spelled(&self, index: usize) -> (String, Option<String>) {
+        let axis = Axis { name: format!("_{index}"), ..self.clone() };
+        (format!("({})", axis.term()), axis.bound())
     }
 }
 
@@ -114,6 +120,16 @@ impl Notation<Nat> for Heap {
     fn is_plain_heap(&self) -> bool {
         self.axis.is_plain()
     }
+
+    fn spelling(&self, _: &str) -> Option<Spelling> {
+        let (size, bound) = self.axis.spelled(0);
+        Some(Spelling {
+            arguments: vec![Operand::Number],
+            terms: [size, String::new()],
+            conditions: bound.into_iter().collect(),
+            written: self.axis.is_plain().then_some("@"),
+        })
+    }
 }
 
 /// `claim`, for only those positions that meet the `conditions`. It has no periods, because the least
@@ -167,6 +183,16 @@ impl Notation<Nat> for Gap {
     fn restate(&self, claim: Claim) -> Claim {
         restricted(claim, [format!("{} <= {}", self.names[self.total], self.names[1 - self.total])])
     }
+
+    fn spelling(&self, _: &str) -> Option<Spelling> {
+        let (total, target) = (self.total, 1 - self.total);
+        Some(Spelling {
+            arguments: vec![Operand::Number; 2],
+            terms: [format!("(_{target} - _{total})"), String::new()],
+            conditions: vec![format!("_{total} <= _{target}")],
+            written: None,
+        })
+    }
 }
 
 /// Two numbers.
@@ -218,5 +244,22 @@ impl Notation<[Nat; 2]> for Pair {
     fn restate(&self, claim: Claim) -> Claim {
         let order = self.is_strict.then(|| "the two are in the order that moves leave them in".to_owned());
         restricted(claim, self.axes.iter().filter_map(Axis::bound).chain(order))
+    }
+
+    fn spelling(&self, _: &str) -> Option<Spelling> {
+        let [(first, first_bound), (second, second_bound)] =
+            [0, 1].map(|axis| self.axes[axis].spelled(axis ^ usize::from(self.is_swapped)));
+        let order = self.order.test(&format!("[{first}, {second}]")).filter(|_| self.is_strict);
+        let written = if self.is_swapped {
+            (self.order == Order::InPlace).then_some("@[::-1]")
+        } else {
+            self.order.arrangement()
+        };
+        Some(Spelling {
+            arguments: vec![Operand::Number; 2],
+            terms: [first, second],
+            conditions: [first_bound, second_bound, order].into_iter().flatten().collect(),
+            written: written.filter(|_| self.axes.iter().all(Axis::is_plain)),
+        })
     }
 }

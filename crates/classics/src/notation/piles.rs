@@ -1,9 +1,9 @@
 //! Positions of any number of piles or coins.
 
-use grundy_core::Nat;
+use grundy_core::{Nat, Operand};
 use grundy_rules::Value;
 
-use super::{Notation, marks, naturals, number, sequence};
+use super::{Notation, Spelling, marks, naturals, number, sequence};
 
 /// Where a move puts the piles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +41,22 @@ impl Order {
             Order::ChangedFirst => changed().into_iter().for_each(|index| piles[..=index].rotate_right(1)),
         }
         piles
+    }
+
+    /// [`holds`](Order::holds) as code, unless it always does.
+    pub(super) fn test(self, list: &str) -> Option<String> {
+        let arranged = self.arrangement().filter(|_| self != Order::InPlace)?;
+        Some(format!("{list} == {}", arranged.replace('@', list)))
+    }
+
+    /// [`arrange`](Order::arrange) as code for the list `@`, where that does not depend on the move.
+    pub(super) fn arrangement(self) -> Option<&'static str> {
+        match self {
+            Order::InPlace => Some("@"),
+            Order::Ascending => Some("sorted(@)"),
+            Order::Descending => Some("sorted@[::-1]"),
+            Order::ChangedLast | Order::ChangedFirst => None,
+        }
     }
 }
 
@@ -109,6 +125,30 @@ impl Notation<Vec<Nat>> for Piles {
         }
         self.position(&piles)
     }
+
+    fn spelling(&self, list: &str) -> Option<Spelling> {
+        let mut conditions = Vec::new();
+        if self.is_strict {
+            conditions.extend(self.order.test(list));
+            conditions.extend(self.drops_empty.then(|| format!("{list}.count(0) == 0")));
+        }
+        let mut piles = if self.is_reversed { format!("{list}[::-1]") } else { list.to_owned() };
+        if let Some(first) = self.first_coin {
+            conditions.push(format!("len(set({list})) == len({list})"));
+            if first > 0 {
+                conditions.push(format!("len({list}) == 0 or min({list}) >= {first}"));
+                piles = format!("[_x - {first} for _x in {list}]");
+            }
+        }
+        let written = match (self.order, self.drops_empty, self.is_reversed) {
+            (order, false, false) => order.arrangement(),
+            (Order::InPlace, false, true) => Some("(@)[::-1]"),
+            (Order::InPlace, true, false) => Some("[_x for _x in @ if _x != 0]"),
+            (Order::Ascending, true, false) => Some("[_x for _x in sorted(@) if _x != 0]"),
+            _ => None,
+        };
+        Some(Spelling { arguments: vec![Operand::Piles], terms: [piles, String::new()], conditions, written })
+    }
 }
 
 /// A whole row of coins, as a string such as `HTTH` or a tuple such as `(1, 0, 0, 1)`.
@@ -135,5 +175,20 @@ impl Notation<Vec<Nat>> for Faces {
 
     fn write(&self, before: &Value, after: &Vec<Nat>) -> Value {
         self.position(after, before.items().map_or(0, |coins| coins.len()))
+    }
+
+    fn spelling(&self, list: &str) -> Option<Spelling> {
+        let code = |face: &Value| match face.as_str().map(str::as_bytes) {
+            Some(&[letter]) if letter.is_ascii_graphic() => Some(format!("{:?}", char::from(letter))),
+            _ => face.as_int().map(|number| number.to_string()),
+        };
+        let (heads, tails) = (code(&self.heads)?, code(&self.tails)?);
+        let (argument, row) = if self.is_text { (Operand::Word, "_0") } else { (Operand::Piles, list) };
+        Some(Spelling {
+            arguments: vec![argument],
+            terms: [format!("[_x - 1 for _x in places({row}, {heads})]"), String::new()],
+            conditions: vec![format!("{row}.count({heads}) + {row}.count({tails}) == len({row})")],
+            written: None,
+        })
     }
 }

@@ -9,7 +9,7 @@ use super::probe::{Effort, Probe, Seen};
 use super::proof::{Model, Verdict};
 use super::{Halt, Recognition, Search};
 use crate::classic::{Classic, Play, Terms, range};
-use crate::notation::{Notation, number};
+use crate::notation::{Notation, Spelling, number};
 use crate::stated::stated;
 
 /// The most steps that go into trying positions near the rules' constants.
@@ -248,6 +248,10 @@ impl<P, N: Notation<P>> Notation<P> for Recognised<N> {
             claim.grounds
         );
         Claim { grounds, certainty: Certainty::Conjectured, ..claim }
+    }
+
+    fn spelling(&self, list: &str) -> Option<Spelling> {
+        self.inner.spelling(list)
     }
 
     fn is_plain_heap(&self) -> bool {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use fastrand::Rng;
 use grundy_core::int::ops::Abs;
-use grundy_core::{Budget, Game, Int, Stop, Sum, for_each_move, text};
+use grundy_core::{Budget, Game, Int, Operand, Stop, Sum, for_each_move, text};
 use grundy_pattern::Item;
 use grundy_rules::Value;
 use grundy_search::Moves;
@@ -72,6 +72,23 @@ impl Evidence {
         let reach = Reach::of([items]);
         self.longest.is_none_or(|longest| reach.length <= longest)
             && self.largest.as_ref().is_none_or(|largest| reach.size <= *largest)
+    }
+
+    /// [`extends_to`](Evidence::extends_to) as code over these arguments.
+    pub fn conditions(&self, arguments: &[Operand]) -> Vec<String> {
+        let of_argument = |(index, argument): (usize, &Operand)| {
+            let size = match argument {
+                Operand::Number => Some(format!("abs(_{index})")),
+                Operand::Piles => Some(format!("max(max(_{index}), -min(_{index}))")),
+                Operand::Word => None,
+            };
+            let longest = self.longest.filter(|_| *argument != Operand::Number);
+            let length = longest.map(|longest| format!("len(_{index}) <= {longest}"));
+            length
+                .into_iter()
+                .chain(size.zip(self.largest.as_ref()).map(|(size, largest)| format!("{size} <= {largest}")))
+        };
+        arguments.iter().enumerate().flat_map(of_argument).collect()
     }
 
     pub fn describe(&self, layout: &Layout) -> String {

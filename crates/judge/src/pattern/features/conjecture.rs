@@ -1,6 +1,6 @@
 //! A law over features, as a theory of the game.
 
-use grundy_core::{Budget, Certainty, Claim, Int, Nat, Outcome, Stop, Sum, Theory, text};
+use grundy_core::{Budget, Certainty, Claim, Gives, Int, Nat, Outcome, Recipe, Stop, Sum, Theory, text};
 use grundy_pattern::{FeatureLaw, Item};
 use grundy_rules::{Rules, Value};
 
@@ -30,6 +30,22 @@ impl Conjecture {
     pub fn predict(&self, items: &[Item], budget: &Budget) -> Result<Int, Stop> {
         let value = self.law.value(items, budget)?;
         Ok(if self.says_who_loses { Int::ONE - value } else { value })
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
+        let (mut recipe, (result, definitions)) = (self.layout.recipe()?, self.law.code()?);
+        // The items after the slots are the parameters.
+        let result = Recipe::substitute(&result, |name| {
+            let item: usize = name.strip_prefix('_')?.parse().ok()?;
+            Some(format!("_c{}", item.checked_sub(recipe.arguments.len())?))
+        });
+        recipe.conditions.extend(self.evidence.conditions(&recipe.arguments));
+        let gives = match (self.goal, self.says_who_loses) {
+            (Goal::Values, _) => Gives::Value,
+            (_, true) => Gives::Loses,
+            (_, false) => Gives::Code,
+        };
+        Some(Recipe { gives, result, definitions, ..recipe })
     }
 
     fn covered(&self, level: Level, arguments: &[Value]) -> Option<Vec<Item>> {
@@ -99,5 +115,9 @@ impl Theory<Value> for Conjecture {
         let readings = self.law.readings(&items, &Budget::unlimited().with_steps(1_000_000)).ok()?;
         let readings: Vec<String> = readings.iter().map(|reading| text::excerpt(reading)).collect();
         (!readings.is_empty() && !self.layout.is_all_numbers()).then(|| readings.join(", "))
+    }
+
+    fn recipes(&self, _: &Budget) -> Vec<Recipe> {
+        self.recipe().into_iter().collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The positions that a law is about: what their arguments are, and what is assumed of them.
 
-use grundy_core::Int;
+use grundy_core::{Int, Operand, Recipe};
 use grundy_pattern::Item;
 use grundy_rules::{Rules, Value};
 
@@ -160,6 +160,23 @@ impl Layout {
         arguments
     }
 
+    /// A recipe with no result yet, for the positions that this layout covers.
+    pub fn recipe(&self) -> Option<Recipe> {
+        let is_signed =
+            self.slots.iter().any(|slot| slot.least.is_none() && !matches!(slot.kind, Kind::Word { .. }));
+        let mut recipe = Recipe { is_typed: self.level == Level::Typed, is_signed, ..Recipe::default() };
+        for (slot, name) in self.slots.iter().zip(Recipe::placeholders(self.slots.len())) {
+            let (argument, conditions) = slot.spelled(&name, is_signed)?;
+            recipe.arguments.push(argument);
+            recipe.conditions.extend(conditions);
+        }
+        Some(
+            self.parameters
+                .iter()
+                .fold(recipe, |recipe, it| recipe.with_constant(&it.name, it.value.clone())),
+        )
+    }
+
     /// The parameters' own values.
     pub fn setting(&self) -> Vec<Item> {
         self.parameters.iter().map(|parameter| Item::Number(parameter.value.clone())).collect()
@@ -251,6 +268,37 @@ impl Slot {
             }
         };
         is_orderly && self.least.is_none_or(|least| numbers.iter().all(|number| *number >= least.into()))
+    }
+
+    /// [`admits`](Slot::admits) as code for the argument `name`, which is not negative unless `is_signed`.
+    fn spelled(&self, name: &str, is_signed: bool) -> Option<(Operand, Vec<String>)> {
+        let least = self.least.filter(|&least| least > 0 || is_signed);
+        let length = Some(format!("len({name}) >= {}", self.shortest.max(1)));
+        let (operand, conditions) = match &self.kind {
+            Kind::Number | Kind::Flag => {
+                let flag = (self.kind == Kind::Flag).then(|| format!("{name} <= 1"));
+                (Operand::Number, vec![least.map(|least| format!("{name} >= {least}")), flag])
+            }
+            Kind::Word { letters, .. } => {
+                let letters = letters.iter().all(char::is_ascii_graphic).then_some(letters)?;
+                let known = format!("sum({letters:?}.count(_x) for _x in {name}) == len({name})");
+                (
+                    Operand::Word,
+                    vec![length, Some(known), self.is_distinct.then(|| format!("max(runs({name})) == 1"))],
+                )
+            }
+            _ => {
+                let direction = |descends| if descends { "[::-1]" } else { "" };
+                let order =
+                    self.descends.map(|descends| format!("{name} == sorted({name}){}", direction(descends)));
+                let distinct = self.is_distinct.then(|| format!("len(set({name})) == len({name})"));
+                (
+                    Operand::Piles,
+                    vec![length, least.map(|least| format!("min({name}) >= {least}")), order, distinct],
+                )
+            }
+        };
+        Some((operand, conditions.into_iter().flatten().collect()))
     }
 
     /// This slot, with each assumption that `item` meets.

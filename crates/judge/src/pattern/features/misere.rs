@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use grundy_core::{
-    Budget, Certainty, Claim, Game, Int, Move, Nat, Outcome, Stop, Sum, Theory, for_each_move,
+    Budget, Certainty, Claim, Game, Gives, Int, Move, Nat, Outcome, Recipe, Stop, Sum, Theory, for_each_move,
 };
 use grundy_rules::{Rules, Value};
 
@@ -122,6 +122,25 @@ impl Theory<Value> for LikeNim {
             let are_small = values.iter().all(|value| *value <= Nat::ONE);
             Outcome::win_if(values::xor(position, &values) != Nat::from(are_small))
         }))
+    }
+
+    fn recipes(&self, budget: &Budget) -> Vec<Recipe> {
+        let Some(covered) = self.layout.recipe() else { return Vec::new() };
+        let mut normal = self.normal.borrow_mut();
+        // Until a large part has been valued, the game has no laws of normal play. Without any, there is no recipe.
+        if normal.laws.is_empty() {
+            let _ = crate::recipes::seek_laws(&mut normal, None, true, budget);
+        }
+        let recipes = normal.laws.iter().flat_map(|law| law.theory.recipes(budget));
+        let of_values =
+            recipes.filter(|recipe| recipe.gives == Gives::Value && recipe.arguments == covered.arguments);
+        let restricted = |recipe: Recipe| Recipe {
+            gives: Gives::MisereHeap,
+            conditions: [covered.conditions.clone(), recipe.conditions.clone()].concat(),
+            is_signed: false,
+            ..recipe
+        };
+        of_values.map(restricted).collect()
     }
 }
 

@@ -1,7 +1,10 @@
 //! A discovered law as a theory: values, winners and moves at any position that it covers.
 
-use grundy_core::{Budget, Certainty, Claim, Int, Nat, Outcome, Stop, Sum, Theory, for_each_move};
+use grundy_core::{
+    Budget, Certainty, Claim, Gives, Int, Nat, Operand, Outcome, Recipe, Stop, Sum, Theory, for_each_move,
+};
 use grundy_logic::{Formula, Law, Rule, Solver, Strategy, Term, Theorem};
+use grundy_pattern::Coder;
 use grundy_rules::Value;
 
 use super::hunt::{Found, Support};
@@ -13,6 +16,8 @@ use crate::values;
 /// The steps allowed for looking through a position's first moves, and then for solving for one.
 const GLANCE_STEPS: u64 = 20_000;
 const SOLVING_STEPS: u64 = 40_000_000;
+/// A formula with more nodes than this is better exported as the table that it spells out.
+const LONGEST_TEST: usize = 60;
 
 /// What was found out about the positions of a fixed number of integers, all of it equally sure.
 pub(crate) struct IntegerLaw {
@@ -50,6 +55,46 @@ impl Found {
             return Ok(None);
         }
         Ok(self.guess.value(&point, budget)?.and_then(|value| value.try_into().ok()))
+    }
+
+    /// [`value`](Found::value) as code.
+    fn recipe(&self) -> Option<Recipe> {
+        let subject = &self.subject;
+        let (mut coder, mut conditions, mut point) = (Coder::default(), Vec::new(), Vec::new());
+        for (name, fixed) in Recipe::placeholders(subject.fixed.len()).into_iter().zip(&subject.fixed) {
+            match (fixed, &subject.top) {
+                (Some(value), _) => conditions.push(format!("{name} == {value}")),
+                (None, Some(top)) => {
+                    conditions.push(format!("{name} <= {top}"));
+                    point.push(format!("({top} - {name})"));
+                }
+                (None, None) => point.push(name),
+            }
+        }
+        let proved_on = self.theorem().map(|theorem| theorem.terminates().closed().domain().clone());
+        for condition in (subject.domain() & proved_on.unwrap_or(true.into())).conjuncts() {
+            conditions.push(coder.formula(condition, &point)?);
+        }
+        let may_draw = self.theorem().is_none() && self.goal == Goal::Winners && self.may_give(2);
+        let (gives, result) = match (self.goal, self.guess.zeros()) {
+            (Goal::Values, _) => (Gives::Value, self.guess.code(&point, &mut coder)?),
+            _ if may_draw => (Gives::Code, self.guess.code(&point, &mut coder)?),
+            (_, Some(zeros)) if zeros.size() <= LONGEST_TEST => {
+                (Gives::Loses, coder.formula(&zeros, &point)?)
+            }
+            _ => (Gives::Loses, format!("{} == 0", self.guess.code(&point, &mut coder)?)),
+        };
+        let arguments = vec![Operand::Number; subject.fixed.len()];
+        Some(Recipe { arguments, conditions, ..Recipe::new(gives, result).using(&coder.definitions()) })
+    }
+
+    /// False only if the guess never gives `number`.
+    fn may_give(&self, number: u8) -> bool {
+        self.guess.term().is_none_or(|term| {
+            Solver::new(&Budget::unlimited().with_steps(GLANCE_STEPS))
+                .is_satisfiable(&term.equals(Int::from(number)))
+                .unwrap_or(true)
+        })
     }
 
     /// A move from `part` to something for which the law gives `target`.
@@ -131,5 +176,9 @@ impl Theory<Value> for IntegerLaw {
 
     fn winning_move(&self, position: &Sum<Value>, budget: &Budget) -> Result<Option<Sum<Value>>, Stop> {
         position.single().map_or(Ok(None), |part| self.move_to(part, &Nat::ZERO, budget))
+    }
+
+    fn recipes(&self, _: &Budget) -> Vec<Recipe> {
+        self.values.iter().chain(&self.winners).filter_map(Found::recipe).collect()
     }
 }

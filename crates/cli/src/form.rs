@@ -1,0 +1,80 @@
+//! The flags that say what a program reads and prints, which `export` and `stress` share.
+
+use clap::ValueEnum;
+use grundy_core::{Budget, Nat, Stop};
+use grundy_export::{Form, Print};
+use grundy_judge::Judge;
+use grundy_rules::{Value, read_word};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input and output")]
+pub struct FormArgs {
+    /// The input starts with the number of tests
+    #[arg(long)]
+    tests: bool,
+
+    /// Each position starts with the number of its heaps
+    #[arg(long)]
+    count: bool,
+
+    /// Each test gives this parameter: after the count, or else after the position
+    #[arg(long, value_name = "NAME")]
+    read: Vec<String>,
+
+    /// All that a test gives, in order, such as "M count position" or "len(A) n A"
+    #[arg(long, value_name = "FIELDS", conflicts_with_all = ["count", "read"])]
+    input: Option<String>,
+
+    /// What to print when the first player wins, when the second does, and perhaps for a draw
+    #[arg(long, value_name = "FIRST,SECOND", value_delimiter = ',', allow_hyphen_values = true)]
+    names: Vec<String>,
+
+    /// What to print for each test
+    #[arg(long, value_name = "WHAT", default_value = "winner", ignore_case = true)]
+    print: Answer,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Answer {
+    /// Who wins
+    Winner,
+    /// The Grundy value
+    Grundy,
+    /// The position after the first winning move
+    Move,
+    /// How many the first winning move takes
+    Take,
+}
+
+impl FormArgs {
+    pub fn form(&self) -> Form {
+        Form {
+            tests: self.tests,
+            count: self.count,
+            read: self.read.clone(),
+            input: self.input.iter().cloned().collect(),
+            names: self.names.clone(),
+            print: match self.print {
+                Answer::Winner => Print::Winner,
+                Answer::Grundy => Print::Grundy,
+                Answer::Move => Print::Move,
+                Answer::Take => Print::Take,
+            },
+        }
+    }
+}
+
+/// The arguments of the first part that `words` type, if there are any words.
+pub fn example(words: &[String], judge: &Judge, budget: &Budget) -> Result<Option<Vec<Value>>, Stop> {
+    let read = || judge.rules().read_words(words, !judge.settings().no_start, budget);
+    let typed = (!words.is_empty()).then(read).transpose()?;
+    Ok(typed.and_then(|typed| typed.into_iter().next()).map(|(arguments, _)| arguments))
+}
+
+pub fn parse_natural(word: &str) -> Result<Nat, &'static str> {
+    let number =
+        read_word(word).ok().filter(|value| value.as_bool().is_none()).and_then(|value| value.as_int());
+    number
+        .and_then(|number| number.try_into().ok())
+        .ok_or("expected a whole number, such as 1000, 10^9 or 2e5")
+}

@@ -1,0 +1,247 @@
+//! Reads the definitions and statements of a program's source.
+
+use std::collections::{HashMap, HashSet};
+
+use grundy_core::{Stop, text};
+use ruff_python_ast::{self as ast, Expr, Stmt};
+use ruff_text_size::Ranged;
+
+use super::names::Names;
+use super::{Expression, Function, Kind, Module, Statement, Type};
+
+const LIBRARY: &str = include_str!("../../recipes/library.py");
+
+/// The library and then `source`, in which `TEXTS[i]` stands for one of `texts`. No user writes that source,
+/// and no user's text is in it.
+pub(crate) fn lower(source: &str, texts: &[String]) -> Result<Module, Stop> {
+    let source = format!("{LIBRARY}\n{source}");
+    let parsed = ruff_python_parser::parse_module(&source).map_err(|error| {
+        Stop::error(format!("a bug in grundy: it wrote a program that it cannot read: {error}"))
+    })?;
+    let definitions = parsed.suite().iter().filter_map(Stmt::as_function_def_stmt);
+    let mut lowerer = Lowerer {
+        source: &source,
+        texts,
+        module: Module { constants: Vec::new(), functions: Vec::new() },
+        function_names: definitions.map(|definition| definition.name.to_string()).collect(),
+        names: Names::default(),
+        types: HashMap::new(),
+        result: Type::Nothing,
+        next_id: 0,
+    };
+    for statement in parsed.suite() {
+        match statement {
+            Stmt::FunctionDef(definition) => {
+                let function = lowerer.function(definition)?;
+                lowerer.module.functions.push(function);
+            }
+            Stmt::Assign(assignment) if let [Expr::Name(name)] = &assignment.targets[..] => {
+                let value = lowerer.expression(&assignment.value)?;
+                lowerer.module.constants.push((name.id.to_string(), value));
+            }
+            _ => return Err(lowerer.refusal(statement)),
+        }
+    }
+    Ok(lowerer.module)
+}
+
+pub(super) struct Lowerer<'a> {
+    pub source: &'a str,
+    pub texts: &'a [String],
+    pub module: Module,
+    function_names: HashSet<String>,
+    names: Names,
+    /// The variables that the current function has so far, by their names in the source.
+    pub types: HashMap<String, Type>,
+    result: Type,
+    pub next_id: usize,
+}
+
+impl Lowerer<'_> {
+    pub fn refusal(&self, code: impl Ranged) -> Stop {
+        Stop::error(format!(
+            "a bug in grundy: it cannot translate `{}`",
+            text::excerpt(&self.source[code.range()])
+        ))
+    }
+
+    /// Gives the variable a type, and says what it is called.
+    pub fn declare(&mut self, variable: &str, of: Type) -> String {
+        self.types.insert(variable.to_owned(), of);
+        self.names.spell(variable, &self.function_names)
+    }
+
+    fn function(&mut self, definition: &ast::StmtFunctionDef) -> Result<Function, Stop> {
+        (self.names, self.types) = Default::default();
+        self.result = annotated(definition.returns.as_deref());
+        let mut parameters = Vec::new();
+        for parameter in &definition.parameters.args {
+            let of = annotated(parameter.annotation());
+            parameters.push((self.declare(parameter.name(), of), of));
+        }
+        let (mut comment, mut bounds, mut rest) = (None, None, &definition.body[..]);
+        while let [Stmt::Expr(first), others @ ..] = rest {
+            match &*first.value {
+                Expr::StringLiteral(text) => comment = Some(text.value.to_string()),
+                Expr::Call(call) if call.func.as_name_expr().is_some_and(|name| name.id == "bounds") => {
+                    bounds = self.integers(&call.arguments.args)?.try_into().ok();
+                }
+                Expr::EllipsisLiteral(_) => {}
+                _ => break,
+            }
+            rest = others;
+        }
+        let body = self.block(rest)?;
+        Ok(Function {
+            name: definition.name.to_string(),
+            comment,
+            parameters,
+            result: self.result,
+            bounds,
+            body,
+        })
+    }
+
+    /// Compilers warn of code that cannot be reached, so that is left out.
+    fn block(&mut self, statements: &[Stmt]) -> Result<Vec<Statement>, Stop> {
+        let mut block = Vec::new();
+        for statement in statements.iter().filter(|statement| !statement.is_pass_stmt()) {
+            if block.last().is_some_and(leaves) {
+                break;
+            }
+            match statement {
+                Stmt::If(choice) => {
+                    block.extend(self.choice(Some(&choice.test), &choice.body, &choice.elif_else_clauses)?)
+                }
+                _ => block.push(self.statement(statement)?),
+            }
+        }
+        Ok(block)
+    }
+
+    fn choice(
+        &mut self,
+        test: Option<&Expr>,
+        body: &[Stmt],
+        others: &[ast::ElifElseClause],
+    ) -> Result<Vec<Statement>, Stop> {
+        let test = test.map(|test| self.typed(test, Type::Bool)).transpose()?;
+        let then = self.block(body)?;
+        let Some(test) = test.filter(|test| !test.is_true()) else { return Ok(then) };
+        let otherwise = match others {
+            [] => Vec::new(),
+            [next, rest @ ..] => self.choice(next.test.as_ref(), &next.body, rest)?,
+        };
+        if let ([Statement::Require(Expression { kind: Kind::Truth(false), .. }, message)], []) =
+            (&then[..], &otherwise[..])
+        {
+            return Ok(vec![Statement::Require(self.negation(test), message.clone())]);
+        }
+        Ok(vec![if then.is_empty() {
+            Statement::If(self.negation(test), otherwise, then)
+        } else {
+            Statement::If(test, then, otherwise)
+        }])
+    }
+
+    fn statement(&mut self, statement: &Stmt) -> Result<Statement, Stop> {
+        Ok(match statement {
+            Stmt::Expr(only) => match &*only.value {
+                Expr::StringLiteral(text) => Statement::Comment(text.value.to_string()),
+                call => Statement::Call(self.typed(call, Type::Nothing)?),
+            },
+            Stmt::Assign(assignment) => match (&assignment.targets[..], &*assignment.value) {
+                ([Expr::Tuple(targets)], Expr::Tuple(values)) => {
+                    let names = self.integers(&targets.elts)?;
+                    let names = names.iter().filter_map(Expression::as_variable).map(str::to_owned).collect();
+                    Statement::AssignAll(names, self.integers(&values.elts)?)
+                }
+                ([target @ Expr::Name(name)], value) if !self.types.contains_key(name.id.as_str()) => {
+                    let value = self.expression(value)?;
+                    self.declare(&name.id, value.of);
+                    Statement::Assign(self.expression(target)?, value)
+                }
+                ([target], value) => {
+                    let place = self.expression(target)?;
+                    let value = self.typed(value, place.of)?;
+                    Statement::Assign(place, value)
+                }
+                _ => return Err(self.refusal(statement)),
+            },
+            Stmt::AugAssign(update) => Statement::Assign(
+                self.expression(&update.target)?,
+                self.binary(update.op, &update.target, &update.value)?,
+            ),
+            Stmt::For(each) if let Expr::Name(name) = &*each.target => self.for_loop(&name.id, each)?,
+            Stmt::While(repeat) => {
+                let (mut test, mut body) = (self.typed(&repeat.test, Type::Bool)?, self.block(&repeat.body)?);
+                if let (true, Some(Statement::If(ends, then, otherwise))) = (test.is_true(), body.first())
+                    && let ([Statement::Break], []) = (&then[..], &otherwise[..])
+                {
+                    test = self.negation(ends.clone());
+                    body.remove(0);
+                }
+                Statement::While(test, body)
+            }
+            Stmt::Break(_) => Statement::Break,
+            Stmt::Continue(_) => Statement::Continue,
+            Stmt::Return(ast::StmtReturn { value: Some(value), .. }) => {
+                Statement::Return(self.typed(value, self.result)?)
+            }
+            Stmt::Assert(ast::StmtAssert { test, msg: Some(message), .. })
+                if let Expr::StringLiteral(text) = &**message =>
+            {
+                Statement::Require(self.typed(test, Type::Bool)?, text.value.to_string())
+            }
+            _ => return Err(self.refusal(statement)),
+        })
+    }
+
+    fn for_loop(&mut self, variable: &str, each: &ast::StmtFor) -> Result<Statement, Stop> {
+        let range = each
+            .iter
+            .as_call_expr()
+            .filter(|call| call.func.as_name_expr().is_some_and(|name| name.id == "range"));
+        let Some(range) = range else {
+            let list = self.typed(&each.iter, Type::List)?;
+            return Ok(Statement::Each(self.declare(variable, Type::Int), list, self.block(&each.body)?));
+        };
+        let mut bounds = self.integers(&range.arguments.args)?;
+        if bounds.len() == 1 {
+            bounds.insert(0, self.node(Type::Int, Kind::Number(0.into())));
+        }
+        if bounds.len() == 2 {
+            bounds.push(self.node(Type::Int, Kind::Number(1.into())));
+        }
+        let bounds = bounds.try_into().map_err(|_| self.refusal(range))?;
+        Ok(Statement::Count(self.declare(variable, Type::Int), bounds, self.block(&each.body)?))
+    }
+}
+
+fn annotated(annotation: Option<&Expr>) -> Type {
+    match annotation.map(|annotation| annotation.as_name_expr().map(|name| name.id.as_str())) {
+        None => Type::Int,
+        Some(Some("bool")) => Type::Bool,
+        Some(Some("list")) => Type::List,
+        Some(Some("Table")) => Type::Table,
+        Some(Some("Memo")) => Type::Memo,
+        Some(Some("str")) => Type::Text,
+        Some(_) => Type::Nothing,
+    }
+}
+
+/// Whether the statement after this one is never reached.
+fn leaves(statement: &Statement) -> bool {
+    fn breaks(statement: &Statement) -> bool {
+        matches!(statement, Statement::Break)
+            || matches!(statement, Statement::If(..)) && statement.blocks().into_iter().flatten().any(breaks)
+    }
+    match statement {
+        Statement::Break | Statement::Continue | Statement::Return(_) => true,
+        Statement::If(_, then, otherwise) => {
+            [then, otherwise].iter().all(|block| block.last().is_some_and(leaves))
+        }
+        Statement::While(test, body) => test.is_true() && !body.iter().any(breaks),
+        _ => false,
+    }
+}

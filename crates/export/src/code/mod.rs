@@ -1,0 +1,223 @@
+//! The one form of every program: a small typed Python, in which recipes are written.
+//!
+//! Values are integers, truth values and lists of integers. A parameter or a result is an integer unless it is
+//! annotated `bool`, `list`, `Table` or `Memo`. A string on its own is a comment, and a string of one letter
+//! is that letter's code. Lists are never shared, and a function changes only a `Table` or a `Memo` that it
+//! is given. `recipes/library.py` has the functions that any recipe may call.
+
+mod expression;
+mod interval;
+mod lower;
+mod names;
+mod ranges;
+
+use grundy_core::Int;
+
+pub(crate) use self::lower::lower;
+pub(crate) use self::names::tagged;
+pub(crate) use self::ranges::{Care, Cares, analyse};
+
+/// Constants and functions, each after those that it uses.
+pub(crate) struct Module {
+    pub constants: Vec<(String, Expression)>,
+    pub functions: Vec<Function>,
+}
+
+pub(crate) struct Function {
+    pub name: String,
+    pub comment: Option<String>,
+    pub parameters: Vec<(String, Type)>,
+    pub result: Type,
+    /// The least and the greatest result, and the largest size of anything inside.
+    pub bounds: Option<[Expression; 3]>,
+    /// Empty where each language supplies the function.
+    pub body: Vec<Statement>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Type {
+    Int,
+    Bool,
+    List,
+    /// A list that a function may change for its caller.
+    Table,
+    /// A map from lists to integers.
+    Memo,
+    Text,
+    Nothing,
+}
+
+pub(crate) enum Statement {
+    Comment(String),
+    /// To a variable, or to an item of one.
+    Assign(Expression, Expression),
+    /// To integer variables that already have values, all at once.
+    AssignAll(Vec<String>, Vec<Expression>),
+    If(Expression, Vec<Statement>, Vec<Statement>),
+    /// A counter that goes from a start to a stop, by a positive step.
+    Count(String, Box<[Expression; 3]>, Vec<Statement>),
+    Each(String, Expression, Vec<Statement>),
+    While(Expression, Vec<Statement>),
+    Break,
+    Continue,
+    Return(Expression),
+    Require(Expression, String),
+    Call(Expression),
+}
+
+#[derive(Clone)]
+pub(crate) struct Expression {
+    /// Different for each operation of a module.
+    pub id: usize,
+    pub of: Type,
+    pub kind: Kind,
+}
+
+#[derive(Clone)]
+pub(crate) enum Kind {
+    Number(Int),
+    Letter(char),
+    Truth(bool),
+    Text(String),
+    Variable(String),
+    Constant(String),
+    List(Vec<Expression>),
+    Negate(Box<Expression>),
+    Not(Box<Expression>),
+    /// 1 or 0, for a truth value.
+    OneIf(Box<Expression>),
+    Binary(Operator, Box<[Expression; 2]>),
+    Compare(Comparison, Box<[Expression; 2]>),
+    And(Vec<Expression>),
+    Or(Vec<Expression>),
+    /// A test, and the values where it holds and where it fails.
+    Select(Box<[Expression; 3]>),
+    Item(Box<[Expression; 2]>),
+    Call(String, Vec<Expression>),
+    /// For each value of a variable in a list that passes a test, an item.
+    Map(String, Box<[Expression; 3]>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Comparison {
+    Equal,
+    Differs,
+    Less,
+    AtMost,
+    More,
+    AtLeast,
+}
+
+impl Module {
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        self.functions.iter().find(|function| function.name == name)
+    }
+
+    /// Whether `expression` is itself a call that may change `variable`.
+    pub fn lends(&self, expression: &Expression, variable: &str) -> bool {
+        let Kind::Call(function, arguments) = &expression.kind else { return false };
+        let is_lent = |index: usize| {
+            self.function(function)
+                .is_some_and(|it| matches!(it.parameters[index].1, Type::Table | Type::Memo))
+        };
+        arguments
+            .iter()
+            .enumerate()
+            .any(|(index, given)| given.as_variable() == Some(variable) && is_lent(index))
+    }
+}
+
+impl Comparison {
+    /// The one that holds where this fails.
+    pub fn negated(self) -> Comparison {
+        use Comparison::*;
+        [Differs, Equal, AtLeast, More, AtMost, Less][self as usize]
+    }
+
+    /// The same test, with its sides swapped.
+    pub fn mirrored(self) -> Comparison {
+        use Comparison::*;
+        [Equal, Differs, More, AtLeast, Less, AtMost][self as usize]
+    }
+}
+
+impl Expression {
+    pub fn as_variable(&self) -> Option<&str> {
+        if let Kind::Variable(name) = &self.kind { Some(name) } else { None }
+    }
+
+    pub fn is_number(&self, number: u8) -> bool {
+        matches!(&self.kind, Kind::Number(own) if *own == number.into())
+    }
+
+    pub fn is_true(&self) -> bool {
+        matches!(self.kind, Kind::Truth(true))
+    }
+
+    /// Whether this or any expression inside it passes `test`.
+    pub fn contains(&self, test: &dyn Fn(&Expression) -> bool) -> bool {
+        let operands: &[Expression] = match &self.kind {
+            Kind::Negate(a) | Kind::Not(a) | Kind::OneIf(a) => std::slice::from_ref(a),
+            Kind::Binary(_, pair) | Kind::Compare(_, pair) | Kind::Item(pair) => &pair[..],
+            Kind::Select(three) | Kind::Map(_, three) => &three[..],
+            Kind::List(all) | Kind::And(all) | Kind::Or(all) | Kind::Call(_, all) => all,
+            _ => &[],
+        };
+        test(self) || operands.iter().any(|operand| operand.contains(test))
+    }
+
+    pub fn reads(&self, variable: &str) -> bool {
+        self.contains(&|part| part.as_variable() == Some(variable))
+    }
+}
+
+impl Statement {
+    /// The blocks directly inside it.
+    pub fn blocks(&self) -> Vec<&[Statement]> {
+        match self {
+            Statement::If(_, then, otherwise) => vec![then, otherwise],
+            Statement::Count(_, _, body) | Statement::Each(_, _, body) | Statement::While(_, body) => {
+                vec![body]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The expressions that it evaluates itself.
+    pub fn expressions(&self) -> Vec<&Expression> {
+        use Statement::*;
+        match self {
+            Assign(place, value) if place.as_variable().is_none() => vec![place, value],
+            Assign(_, one)
+            | If(one, ..)
+            | Each(_, one, _)
+            | While(one, _)
+            | Return(one)
+            | Require(one, _)
+            | Call(one) => vec![one],
+            AssignAll(_, values) => values.iter().collect(),
+            Count(_, range, _) => range.iter().collect(),
+            Comment(_) | Break | Continue => Vec::new(),
+        }
+    }
+
+    /// How many of this and the statements inside it pass `test`.
+    pub fn count(&self, test: &dyn Fn(&Statement) -> bool) -> usize {
+        usize::from(test(self))
+            + self.blocks().into_iter().flatten().map(|inner| inner.count(test)).sum::<usize>()
+    }
+}

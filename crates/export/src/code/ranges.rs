@@ -1,0 +1,374 @@
+//! Finds the operations that a machine's integers could get wrong, by running a program on ranges of values.
+//!
+//! A list stands for the range of its items. Each call is followed into its function, unless that promises
+//! its own bounds. The program's `assert`s are what keep the input within range.
+
+use std::collections::{BTreeMap, HashMap};
+
+use grundy_core::{Budget, Int, Stop};
+
+use super::interval::Interval;
+use super::{Comparison, Expression, Kind, Module, Operator, Statement, Type};
+
+/// No list is longer, since no machine could hold one.
+const LONGEST_LIST: u64 = 1 << 40;
+/// The rounds of a loop that are followed before a range that still grows is given up on.
+const EXACT_ROUNDS: usize = 2;
+
+/// Why the machine's own operation will not do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Care {
+    /// An operand may be negative, or a divisor 0, or a shift too long.
+    Signs,
+    /// The result may not fit.
+    Overflow,
+}
+
+/// The operations that need care, by their ids.
+pub(crate) type Cares = HashMap<usize, Care>;
+
+/// What needs care if `main` is run on signed integers of so many bits, or `None` if care is not enough.
+pub(crate) fn analyse(module: &Module, bits: usize, budget: &Budget) -> Result<Option<Cares>, Stop> {
+    let largest = (Int::ONE << (bits - 1)) - Int::ONE;
+    let any = Interval::new(-&largest, largest);
+    let mut analysis = Analysis { module, bits, any, budget, cares: Cares::new(), is_too_narrow: false };
+    analysis.call("main", &[])?;
+    Ok((!analysis.is_too_narrow).then_some(analysis.cares))
+}
+
+struct Analysis<'a> {
+    module: &'a Module,
+    bits: usize,
+    /// Every value that a program can hold.
+    any: Interval,
+    budget: &'a Budget,
+    cares: Cares,
+    is_too_narrow: bool,
+}
+
+type Variables = BTreeMap<String, Interval>;
+
+/// The variables at some point of a function, or `None` if that is never reached.
+type State = Option<Variables>;
+
+/// The ways out of a block, other than its end.
+#[derive(Default)]
+struct Exits {
+    breaks: State,
+    continues: State,
+    results: Option<Interval>,
+}
+
+impl Analysis<'_> {
+    fn block(&mut self, block: &[Statement], mut state: State, exits: &mut Exits) -> Result<State, Stop> {
+        for statement in block {
+            let Some(variables) = state else { break };
+            self.budget.spend(1 + variables.len() as u64)?;
+            state = self.statement(statement, variables, exits)?;
+        }
+        Ok(state)
+    }
+
+    fn statement(
+        &mut self,
+        statement: &Statement,
+        mut variables: Variables,
+        exits: &mut Exits,
+    ) -> Result<State, Stop> {
+        let values = statement.expressions().into_iter().map(|expression| self.range(expression, &variables));
+        let values = values.collect::<Result<Vec<_>, _>>()?;
+        for (name, range) in &mut variables {
+            if statement
+                .expressions()
+                .iter()
+                .any(|it| it.contains(&|part| self.module.lends(part, name) && !is_growth(part)))
+            {
+                *range = self.any.clone();
+            }
+        }
+        let add_to = |variables: &mut Variables, list: &Expression, items: &Interval| {
+            if let Some(range) = list.as_variable().and_then(|name| variables.get_mut(name)) {
+                *range = range.join(items);
+            }
+        };
+        match statement {
+            Statement::Assign(place, _) => match &place.kind {
+                Kind::Item(pair) => add_to(&mut variables, &pair[0], &values[1]),
+                _ => variables.extend(place.as_variable().map(str::to_owned).zip(values.first().cloned())),
+            },
+            Statement::AssignAll(names, _) => variables.extend(names.iter().cloned().zip(values)),
+            Statement::Call(call @ Expression { kind: Kind::Call(_, arguments), .. }) if is_growth(call) => {
+                let items = self.range(&arguments[arguments.len() - 1], &variables)?;
+                add_to(&mut variables, &arguments[0], &items);
+            }
+            Statement::If(test, then, otherwise) => {
+                let (holds, fails) =
+                    (self.assume(test, true, &variables)?, self.assume(test, false, &variables)?);
+                return Ok(join(self.block(then, holds, exits)?, self.block(otherwise, fails, exits)?));
+            }
+            Statement::Count(counter, _, body) => {
+                let last = Interval::new(values[0].low.clone(), &values[1].high - Int::ONE);
+                self.must_fit(&last.apply(Operator::Add, &values[2]));
+                return self.repeat(None, Some((counter, last)), body, variables, exits);
+            }
+            Statement::Each(item, _, body) => {
+                return self.repeat(None, Some((item, values[0].clone())), body, variables, exits);
+            }
+            Statement::While(test, body) => return self.repeat(Some(test), None, body, variables, exits),
+            Statement::Require(test, _) => return self.assume(test, true, &variables),
+            Statement::Break | Statement::Continue => {
+                let exit = if matches!(statement, Statement::Break) {
+                    &mut exits.breaks
+                } else {
+                    &mut exits.continues
+                };
+                *exit = join(exit.take(), Some(variables));
+                return Ok(None);
+            }
+            Statement::Return(_) => {
+                exits.results =
+                    Some(exits.results.iter().fold(values[0].clone(), |all, more| all.join(more)));
+                return Ok(None);
+            }
+            Statement::Call(_) | Statement::Comment(_) => {}
+        }
+        Ok(Some(variables))
+    }
+
+    /// Goes round a loop until no range grows.
+    fn repeat(
+        &mut self,
+        test: Option<&Expression>,
+        counter: Option<(&String, Interval)>,
+        body: &[Statement],
+        mut before: Variables,
+        exits: &mut Exits,
+    ) -> Result<State, Stop> {
+        let mut own = Exits { results: exits.results.take(), ..Exits::default() };
+        for round in 0.. {
+            let mut entering = Some(before.clone());
+            if let Some(test) = test {
+                self.range(test, &before)?;
+                entering = self.assume(test, true, &before)?;
+            }
+            entering
+                .iter_mut()
+                .for_each(|it| it.extend(counter.clone().map(|(name, range)| (name.clone(), range))));
+            let end = self.block(body, entering, &mut own)?;
+            let mut after = join(join(end, own.continues.take()), Some(before.clone())).unwrap_or_default();
+            if after == before {
+                break;
+            }
+            for (name, range) in after.iter_mut().filter(|_| round >= EXACT_ROUNDS) {
+                let Some(old) = before.get(name) else { continue };
+                if range.low < old.low {
+                    range.low =
+                        if range.is_natural() { Int::ZERO } else { (&range.low).min(&self.any.low).clone() };
+                }
+                if range.high > old.high {
+                    range.high = self.any.high.clone();
+                }
+            }
+            before = after;
+        }
+        exits.results = own.results;
+        let done = match test {
+            Some(test) => self.assume(test, false, &before)?,
+            None => Some(before),
+        };
+        Ok(join(done, own.breaks))
+    }
+
+    /// The variables where `test` has this truth value.
+    fn assume(&mut self, test: &Expression, truth: bool, variables: &Variables) -> Result<State, Stop> {
+        let mut state = Some(variables.clone());
+        match &test.kind {
+            Kind::Truth(own) => state = state.filter(|_| *own == truth),
+            Kind::Not(inner) => return self.assume(inner, !truth, variables),
+            Kind::And(parts) | Kind::Or(parts) if truth == matches!(test.kind, Kind::And(_)) => {
+                for part in parts {
+                    state = state.map_or(Ok(None), |so_far| self.assume(part, truth, &so_far))?;
+                }
+            }
+            Kind::Compare(comparison, sides) => {
+                let comparison = if truth { *comparison } else { comparison.negated() };
+                for (comparison, own, other) in
+                    [(comparison, &sides[0], &sides[1]), (comparison.mirrored(), &sides[1], &sides[0])]
+                {
+                    let bound = self.range(other, variables)?;
+                    state = state.and_then(|so_far| self.narrowed(so_far, own, comparison, bound));
+                }
+            }
+            _ => {}
+        }
+        Ok(state)
+    }
+
+    fn narrowed(
+        &self,
+        mut variables: Variables,
+        side: &Expression,
+        comparison: Comparison,
+        bound: Interval,
+    ) -> State {
+        let name = match (&side.kind, comparison) {
+            (Kind::Variable(name), _) => Some(name.as_str()),
+            (Kind::Call(function, list), Comparison::AtMost) if function == "max_of" => list[0].as_variable(),
+            (Kind::Call(function, list), Comparison::AtLeast) if function == "min_of" => {
+                list[0].as_variable()
+            }
+            _ => None,
+        };
+        if let Some(range) = name.and_then(|name| variables.get_mut(name)) {
+            let (low, high) = match comparison {
+                Comparison::Equal => (bound.low, bound.high),
+                Comparison::Less => (range.low.clone(), bound.high - Int::ONE),
+                Comparison::AtMost => (range.low.clone(), bound.high),
+                Comparison::More => (bound.low + Int::ONE, range.high.clone()),
+                Comparison::AtLeast => (bound.low, range.high.clone()),
+                Comparison::Differs => {
+                    (&range.low + u8::from(bound == Interval::only(range.low.clone())), range.high.clone())
+                }
+            };
+            match range.meet(&Interval { low, high }) {
+                Some(narrower) => *range = narrower,
+                // A list with no item in range may still be empty.
+                None if side.as_variable().is_none() => {}
+                None => return None,
+            }
+        }
+        Some(variables)
+    }
+
+    fn range(&mut self, expression: &Expression, variables: &Variables) -> Result<Interval, Stop> {
+        self.budget.tick()?;
+        let zero = Interval::only(0);
+        let range = match &expression.kind {
+            _ if matches!(expression.of, Type::Table | Type::Memo) => self.any.clone(),
+            Kind::Number(number) => self.must_fit(&Interval::only(number.clone())),
+            Kind::Letter(letter) => Interval::only(u32::from(*letter)),
+            Kind::Variable(name) => variables.get(name).cloned().unwrap_or(zero),
+            Kind::Constant(name) => match self.module.constants.iter().find(|(own, _)| own == name) {
+                Some((_, value)) => self.range(value, variables)?,
+                None => zero,
+            },
+            Kind::List(items) => {
+                self.ranges(items, variables)?.into_iter().reduce(|all, one| all.join(&one)).unwrap_or(zero)
+            }
+            Kind::Negate(operand) => {
+                let operand = self.range(operand, variables)?;
+                self.must_fit(&zero.apply(Operator::Subtract, &operand))
+            }
+            Kind::Binary(operator, pair) => {
+                let pair = self.ranges(&pair[..], variables)?;
+                self.operate(expression.id, *operator, &pair[0], &pair[1])
+            }
+            Kind::Select(parts) => {
+                self.range(&parts[0], variables)?;
+                let mut all = None::<Interval>;
+                for (truth, value) in [(true, &parts[1]), (false, &parts[2])] {
+                    if let Some(there) = self.assume(&parts[0], truth, variables)? {
+                        let value = self.range(value, &there)?;
+                        all = Some(all.map_or(value.clone(), |all| all.join(&value)));
+                    }
+                }
+                all.unwrap_or(zero)
+            }
+            Kind::Item(pair) => self.ranges(&pair[..], variables)?.swap_remove(0),
+            Kind::Call(name, arguments) => {
+                let arguments = self.ranges(arguments, variables)?;
+                self.call(name, &arguments)?
+            }
+            Kind::Map(item, parts) => {
+                let mut inside = variables.clone();
+                inside.insert(item.clone(), self.range(&parts[0], variables)?);
+                self.ranges(&parts[1..], &inside)?.swap_remove(1)
+            }
+            Kind::And(parts) | Kind::Or(parts) => {
+                let mut state = Some(variables.clone());
+                for part in parts {
+                    let Some(so_far) = state else { break };
+                    self.range(part, &so_far)?;
+                    state = self.assume(part, matches!(expression.kind, Kind::And(_)), &so_far)?;
+                }
+                Interval::new(0, 1)
+            }
+            Kind::Compare(_, pair) => self.ranges(&pair[..], variables).map(|_| Interval::new(0, 1))?,
+            Kind::Not(test) | Kind::OneIf(test) => {
+                self.range(test, variables).map(|_| Interval::new(0, 1))?
+            }
+            Kind::Truth(_) | Kind::Text(_) => Interval::new(0, 1),
+        };
+        Ok(range)
+    }
+
+    fn ranges(&mut self, expressions: &[Expression], variables: &Variables) -> Result<Vec<Interval>, Stop> {
+        expressions.iter().map(|expression| self.range(expression, variables)).collect()
+    }
+
+    fn operate(&mut self, id: usize, operator: Operator, a: &Interval, b: &Interval) -> Interval {
+        let result = a.apply(operator, b);
+        let is_short = b.is_natural() && b.high < Int::from(self.bits - 1);
+        let care = match operator {
+            Operator::And | Operator::Or | Operator::Xor => return result,
+            Operator::Divide | Operator::Modulo => {
+                (!a.is_natural() || b.low <= Int::ZERO).then_some(Care::Signs)
+            }
+            Operator::ShiftRight => (!is_short).then_some(Care::Signs),
+            Operator::ShiftLeft if !is_short || !a.is_natural() => Some(Care::Overflow),
+            _ => (result.size() > self.any.high).then_some(Care::Overflow),
+        };
+        self.cares.extend(care.map(|care| (id, care)));
+        result.meet(&self.any).unwrap_or(Interval::only(0))
+    }
+
+    fn must_fit(&mut self, range: &Interval) -> Interval {
+        self.is_too_narrow |= range.size() > self.any.high;
+        range.meet(&self.any).unwrap_or(Interval::only(0))
+    }
+
+    fn call(&mut self, name: &str, arguments: &[Interval]) -> Result<Interval, Stop> {
+        let Some(function) = self.module.function(name) else { return Ok(self.any.clone()) };
+        let variables =
+            function.parameters.iter().map(|(name, _)| name.clone()).zip(arguments.iter().cloned()).collect();
+        let mut promised = None;
+        if let Some(bounds) = &function.bounds {
+            // A bound that needs care is a value that the function would hold without any.
+            let cares = std::mem::take(&mut self.cares);
+            let bounds = self.ranges(bounds, &variables)?;
+            self.is_too_narrow |=
+                std::mem::replace(&mut self.cares, cares).values().any(|&care| care == Care::Overflow);
+            promised = Some(Interval::new(bounds[0].low.clone(), bounds[1].high.clone()));
+        }
+        Ok(match (name, arguments) {
+            ("len", _) => Interval::new(0, LONGEST_LIST),
+            ("min", [a, b]) => Interval::new(a.join(b).low, (&a.high).min(&b.high).clone()),
+            ("max", [a, b]) => Interval::new((&a.low).max(&b.low).clone(), a.join(b).high),
+            ("abs", [a]) => self.must_fit(&Interval::new(0, a.size())),
+            ("min_of" | "max_of", [items]) => items.join(&Interval::only(0)),
+            ("bit_length", [a]) => Interval::new(u8::from(a.low > Int::ZERO), a.bits()),
+            ("isqrt", [a]) => Interval::new(0, Int::ONE << a.bits().div_ceil(2)),
+            ("read_word", _) => Interval::new(0, u8::MAX),
+            _ if let Some(promised) = promised => promised,
+            _ if function.body.is_empty() => self.any.clone(),
+            _ => {
+                let mut exits = Exits::default();
+                self.block(&function.body, Some(variables), &mut exits)?;
+                exits.results.unwrap_or(Interval::only(0))
+            }
+        })
+    }
+}
+
+/// Whether this is a call that changes a list, but adds no more than its last argument.
+fn is_growth(expression: &Expression) -> bool {
+    matches!(&expression.kind, Kind::Call(name, _) if ["append", "extend", "pop"].contains(&name.as_str()))
+}
+
+fn join(first: State, second: State) -> State {
+    let (Some(mut all), Some(more)) = (first.clone(), &second) else { return first.or(second) };
+    for (name, range) in more {
+        all.entry(name.clone()).and_modify(|own| *own = own.join(range)).or_insert_with(|| range.clone());
+    }
+    Some(all)
+}

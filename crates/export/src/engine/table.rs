@@ -1,0 +1,350 @@
+//! Where there is no law, the program works values out from the rules, and keeps them.
+
+use grundy_core::{
+    Budget, Certainty, Ending, Game, Gives, Int, Nat, Operand, Recipe, Stop, Sum, for_each_move, text,
+};
+use grundy_flat::FlatGame;
+use grundy_flat::program::{Routine, Statement};
+use grundy_judge::Findings;
+use grundy_logic::{Formula, Relation, Rule, Solver, Term};
+use grundy_rules::{Rules, Value};
+
+use super::{Engine, lack_of_law};
+use crate::routine::{self, Translation, Yielded, flatten};
+use crate::{Request, refusal};
+
+/// The most entries of an array. Beyond that, only the positions that play reaches are kept.
+const MOST_CELLS: u32 = 1 << 27;
+/// The heaps at which moves are looked at, where they cannot be proved to lower the heap.
+const HEAPS_TRIED: i64 = 300;
+const STEPS: u64 = 5_000_000;
+
+/// The integers in a position, if that is all that it has, and their number is fixed.
+pub(super) fn arity(findings: &Findings, request: &Request<'_>) -> Option<usize> {
+    let is_any_length = findings.rules.signature(false).rest.is_some() && request.options.example.is_none();
+    let numbers = match findings.rules.arguments(&findings.position) {
+        [Value::Tuple(items)] => &items[..],
+        arguments => arguments,
+    };
+    (!is_any_length && !numbers.is_empty() && numbers.iter().all(|number| number.as_int().is_some()))
+        .then_some(numbers.len())
+}
+
+pub(super) fn engine(findings: &Findings, request: &Request<'_>, budget: &Budget) -> Result<Engine, Stop> {
+    let (rules, lack) = (&findings.rules, lack_of_law(findings, request));
+    let Some(arity) = arity(findings, request) else {
+        let lack = lack.note("a table needs positions that are a fixed number of integers");
+        let has_piles = rules.signature(false).rest.is_some() && request.options.example.is_none();
+        return Err(if has_piles {
+            lack.help("for one number of piles, type an example after the game")
+        } else {
+            lack
+        }
+        .into());
+    };
+    if findings.has_cycle {
+        return Err(lack
+            .note("a table needs play that always ends, and here it can go round in a cycle")
+            .into());
+    }
+    let Some(max) = &request.options.max else {
+        return Err(lack
+            .help("give `--max N`, for a program that builds a table of the positions up to N")
+            .into());
+    };
+    if request.reading.parameters.iter().any(|parameter| parameter.is_list) {
+        return subtraction(rules, arity, max, request);
+    }
+    let game = flatten(findings, arity, request, budget)?;
+    let has_start = rules.has_start() && !request.settings.no_start;
+    let fits = (max + Nat::ONE).pow(arity) <= MOST_CELLS.into() && (arity == 1 || !has_start);
+    let relation = game.relation(&budget.with_steps(STEPS)).ok().filter(|_| fits);
+    let is_proved = relation.is_some_and(|relation| descends(&relation, arity, max, budget));
+    let is_array =
+        is_proved || fits && game.arity == 1 && seems_to_descend(rules, &findings.position, budget);
+
+    let parameters: String = (0..game.arity - arity).map(|index| format!("_p{index}, ")).collect();
+    let may_fail = [Some(game.moves(None)), game.outcome()]
+        .into_iter()
+        .flatten()
+        .any(|it| routine::has(it, |it| matches!(it, Statement::Fail { .. })));
+    let builder =
+        Builder { game: &game, arity, parameters, is_array, may_be_unknown: !is_proved || may_fail };
+    let definitions = builder.evaluate()? + &if is_array { builder.array() } else { builder.memo() };
+    let value =
+        format!("table_value(_table, {}{})", builder.parameters, Recipe::placeholders(arity).join(", "));
+    let recipe = match builder.gives() {
+        Gives::Loses => Recipe::new(Gives::Loses, format!("{value} == 0")),
+        gives => Recipe::new(gives, value),
+    };
+    let method = match (is_array, is_proved) {
+        (true, true) => "it builds a table from the rules, as far as it is asked",
+        (true, false) => {
+            "it builds a table from the rules, as far as it is asked, and stops with an error if a move does not lower the heap"
+        }
+        _ => {
+            "it searches every position that play can reach and keeps the results, and stops with an error if play can go round in a cycle"
+        }
+    };
+    Ok(Engine {
+        recipe: Recipe { arguments: vec![Operand::Number; arity], ..recipe.using(&definitions) },
+        store: Some(if is_array { "Table" } else { "Memo" }),
+        certainty: Certainty::Computed,
+        about: vec![("Method", method.to_owned())],
+        is_stretched: false,
+    })
+}
+
+/// The one game whose parameter may be a list. That the rules are this game is left to be tried.
+fn subtraction(rules: &Rules, arity: usize, max: &Nat, request: &Request<'_>) -> Result<Engine, Stop> {
+    let is_certain = request.is_builtin && rules.program().source().name.starts_with("subtract");
+    if arity > 1
+        || request.reading.parameters.len() > 1
+        || rules.has_outcome()
+        || request.settings.certain && !is_certain
+    {
+        return Err(
+            refusal("a list can be read from the input only for the takes of a subtraction game").into()
+        );
+    }
+    if *max >= MOST_CELLS.into() {
+        return Err(refusal(format!(
+            "a table cannot have more than {} entries",
+            text::thousands(MOST_CELLS)
+        ))
+        .into());
+    }
+    // Every subtraction game plays like misère Nim on its values (Ferguson).
+    let gives = if rules.is_misere() { Gives::MisereHeap } else { Gives::Value };
+    let recipe = Recipe::new(gives, "subtraction_value(_table, _p0, _0)")
+        .using(include_str!("../../recipes/subtraction.py"));
+    let method = format!(
+        "it builds the table of the subtraction game whose takes are {}",
+        request.reading.parameters[0].name
+    );
+    Ok(Engine {
+        recipe: Recipe { arguments: vec![Operand::Number], ..recipe },
+        store: Some("Table"),
+        certainty: if is_certain { Certainty::Computed } else { Certainty::Conjectured },
+        about: vec![("Method", method)],
+        is_stretched: !is_certain,
+    })
+}
+
+/// Whether every move leads to an earlier entry of the array, under any positive parameters.
+fn descends(relation: &Relation, arity: usize, max: &Nat, budget: &Budget) -> bool {
+    let all = Term::arguments(relation.arity);
+    let (here, parameters) = all.split_at(arity);
+    // An array of one dimension grows as far as it must.
+    let inside = |numbers: &[Term]| {
+        Formula::all(
+            numbers
+                .iter()
+                .map(|n| if arity == 1 { n.at_least(0) } else { n.between(0, Int::from(max.clone())) }),
+        )
+    };
+    let is_earlier = |there: &[Term]| {
+        there
+            .iter()
+            .zip(here)
+            .rfold(Formula::from(false), |later, (new, old)| new.less_than(old) | new.equals(old) & later)
+    };
+    let strays = |rule: &Rule| {
+        rule.some(!Formula::all(
+            rule.parts.iter().map(|part| inside(&part.position[..arity]) & is_earlier(&part.position)),
+        ))
+    };
+    let in_play = inside(here)
+        & Formula::all(parameters.iter().map(|it| it.at_least(1)))
+        & &relation.legal
+        & !relation.ended();
+    Solver::new(&budget.with_steps(STEPS))
+        .is_satisfiable(&(in_play & Formula::any(relation.rules(None).map(strays))))
+        .is_ok_and(|strays| !strays)
+}
+
+fn seems_to_descend(rules: &Rules, example: &Value, budget: &Budget) -> bool {
+    let (budget, mut is_lower) = (budget.with_steps(STEPS), example.as_int().is_some());
+    let near_constants =
+        rules.constants().into_iter().filter_map(|constant| i32::try_from(constant).ok().map(i64::from));
+    for heap in (0..HEAPS_TRIED).chain(near_constants.filter(|&it| it > 0)) {
+        // A heap at which the rules fail gets no entry, so its moves do not matter.
+        let _ = for_each_move(rules, &heap.into(), None, &budget, |option| {
+            is_lower &= Sum::from(option)
+                .parts()
+                .iter()
+                .all(|(part, _)| part.as_i64().is_some_and(|left| (0..heap).contains(&left)));
+            Ok(())
+        });
+    }
+    is_lower
+}
+
+struct Builder<'a> {
+    game: &'a FlatGame,
+    arity: usize,
+    /// The parameters that are read, each followed by a comma.
+    parameters: String,
+    is_array: bool,
+    /// Whether an option's value may be missing, and so -1.
+    may_be_unknown: bool,
+}
+
+impl Builder<'_> {
+    fn gives(&self) -> Gives {
+        let draws = |outcome: &Routine| {
+            routine::has(outcome, |it| matches!(it, Statement::End(ending) if code(*ending) == 2))
+        };
+        match self.game.outcome() {
+            Some(outcome) if draws(outcome) => Gives::Code,
+            None if !self.game.rules().is_misere() => Gives::Value,
+            _ => Gives::Loses,
+        }
+    }
+
+    fn arguments(&self) -> String {
+        Recipe::placeholders(self.arity).join(", ")
+    }
+
+    /// The function that works out one position from its options.
+    fn evaluate(&self) -> Result<String, Stop> {
+        let (rules, gives, moves) = (self.game.rules(), self.gives(), self.game.moves(None));
+        let look_up = |part: &Yielded| {
+            let value = match (self.is_array, self.arity, self.may_be_unknown) {
+                (false, ..) => format!("look_up(_table, _pending, [{}])", part.arguments),
+                (true, 1, false) => format!("_table[{}]", part.arguments),
+                (true, 1, true) => format!("known(_table, {})", part.arguments),
+                (true, _, false) => format!("_table[cell({})]", part.arguments),
+                (true, _, true) => format!("known(_table, cell({}))", part.arguments),
+            };
+            part.copies.iter().fold(value, |value, copies| format!("({value} if {copies} % 2 == 1 else 0)"))
+        };
+        let both = |a: String, b: String| {
+            if self.may_be_unknown { format!("both({a}, {b})") } else { format!("{a} ^ {b}") }
+        };
+        let sets_aside = routine::has(moves, |it| matches!(it, Statement::AddPart { .. }));
+        let no_sums = "its moves leave sums, whose winners do not follow from those of their parts";
+        let on_yield = |parts: &[Yielded]| match parts {
+            _ if sets_aside => Ok(format!(
+                "_seen.append({})\n_aside = 0",
+                parts.iter().map(look_up).fold("_aside".to_owned(), both)
+            )),
+            [] => Ok(format!("_seen.append({})", u8::from(rules.is_misere()))),
+            [_, _, ..] | [Yielded { copies: Some(_), .. }] if gives != Gives::Value => Err(no_sums),
+            [first, others @ ..] => {
+                Ok(format!("_seen.append({})", others.iter().map(look_up).fold(look_up(first), both)))
+            }
+        };
+        let on_part = |part: &[Yielded]| {
+            (gives == Gives::Value)
+                .then(|| format!("_aside = {}", both("_aside".to_owned(), look_up(&part[0]))))
+                .ok_or(no_sums)
+        };
+        let inputs = Recipe::placeholders(self.arity)
+            .into_iter()
+            .chain((0..self.game.arity - self.arity).map(|index| format!("_p{index}")));
+        let translation = Translation {
+            rules,
+            arity: self.arity,
+            inputs: inputs.collect(),
+            on_yield: &on_yield,
+            on_part: &on_part,
+            on_end: &|ending| format!("return {}", code(ending)),
+            on_failure: self.is_array.then_some("return -1"),
+        };
+        let mut tables = String::new();
+        let outcome = self
+            .game
+            .outcome()
+            .map_or(Ok(String::new()), |outcome| translation.of(outcome, "outcome", &mut tables))?;
+        let moves = translation.of(moves, "moves", &mut tables)?;
+        let wins =
+            if rules.is_misere() { "len(_seen) == 0 or _seen.count(0) > 0" } else { "_seen.count(0) > 0" };
+        let (meaning, result) = match gives {
+            Gives::Value => ("The Grundy value", "mex(_seen)".to_owned()),
+            Gives::Code => (
+                "0 for a loss, 1 for a win and 2 for a draw",
+                format!("1 if {wins} else 2 if _seen.count(2) > 0 else 0"),
+            ),
+            _ => ("1 for a win and 0 for a loss", wins.to_owned()),
+        };
+        let (unknown, result) = if self.may_be_unknown {
+            ("; or -1 if it cannot be told", format!("-1 if min(_seen) < 0 else ({result})"))
+        } else {
+            ("", result)
+        };
+        Ok(format!(
+            "{tables}{helper}\ndef evaluate({store}, {parameters}{arguments}):\n    '{meaning}, from the options{unknown}.'\n{outcome}    \
+             _seen = []\n{aside}{moves}    return {result}\n",
+            helper = self.helper(),
+            store = if self.is_array { "_table: list" } else { "_table: Memo, _pending: Table" },
+            parameters = self.parameters,
+            arguments = self.arguments(),
+            aside = if sets_aside { "    _aside = 0\n" } else { "" },
+        ))
+    }
+
+    fn helper(&self) -> String {
+        let index = Recipe::placeholders(self.arity)
+            .into_iter()
+            .reduce(|index, next| format!("({index}) * (MAX + 1) + {next}"));
+        match self.is_array {
+            true => format!("def cell({}):\n    return {}\n", self.arguments(), index.unwrap_or_default()),
+            false => include_str!("../../recipes/memo.py").to_owned(),
+        }
+    }
+
+    fn array(&self) -> String {
+        let (parameters, arguments) = (&self.parameters, self.arguments());
+        let coordinate = |later: usize| format!("_i{} % (MAX + 1)", " // (MAX + 1)".repeat(later));
+        let (index, at_i) = match self.arity {
+            1 => ("_0".to_owned(), "_i".to_owned()),
+            arity => (
+                format!("cell({arguments})"),
+                (0..arity).rev().map(coordinate).collect::<Vec<_>>().join(", "),
+            ),
+        };
+        let check =
+            format!("    assert _table[{index}] >= 0, 'the rules reject this position, or a move from it'\n");
+        format!(
+            "\ndef table_value(_table: Table, {parameters}{arguments}):\n    for _i in range(len(_table), {index} + 1):\n        \
+             _entry = evaluate(_table, {parameters}{at_i})\n        _table.append(_entry)\n{}    return _table[{index}]\n",
+            if self.may_be_unknown { &check } else { "" }
+        )
+    }
+
+    fn memo(&self) -> String {
+        let (parameters, arguments, arity) = (&self.parameters, self.arguments(), self.arity);
+        let list = |item: &dyn Fn(usize) -> String| (0..arity).map(item).collect::<Vec<_>>().join(", ");
+        let (top, key) = (
+            list(&|index| format!("_pending[len(_pending) - {}]", arity - index)),
+            list(&|index| format!("_key[{index}]")),
+        );
+        format!(
+            "
+def table_value(_table: Memo, {parameters}{arguments}):
+    'Depth first, with a stack of its own. A position is marked -2 while it waits for its options.'
+    _pending = [{arguments}]
+    while len(_pending) > 0:
+        _key = [{top}]
+        if recall(_table, _key) < 0:
+            remember(_table, _key, -2)
+            _entry = evaluate(_table, _pending, {parameters}{key})
+            if _entry >= 0:
+                remember(_table, _key, _entry)
+        else:
+{pops}    return recall(_table, [{arguments}])
+",
+            pops = "            _pending.pop()\n".repeat(arity)
+        )
+    }
+}
+
+/// 0, 1 or 2, as the player to move has lost, won or drawn.
+fn code(ending: Ending) -> u8 {
+    ending.for_mover(None).map_or(2, |outcome| match outcome {
+        grundy_core::Outcome::Loss => 0,
+        grundy_core::Outcome::Win => 1,
+        grundy_core::Outcome::Draw => 2,
+    })
+}

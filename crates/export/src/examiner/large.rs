@@ -1,0 +1,201 @@
+//! Large tests. Few large positions lose, so half are steered to a losing position or next to one.
+
+use grundy_core::int::ops::BitTest;
+use grundy_core::{Budget, Int, Nat};
+use grundy_rules::Value;
+
+use super::{Case, Draft, Examiner, STEPS, distinct};
+use crate::oracle::numbers;
+
+/// The positions of one size that are tried before it is given up on. Some may be illegal.
+const PROBES: usize = 6;
+/// The most winning moves that are followed, and the most steps down, in looking for a losing position.
+const MOST_HOPS: usize = 100;
+const LONGEST_WORD: u32 = 2000;
+/// How many settings of the parameters one lot of tests is spread over. Each needs a judge of its own.
+const SETTINGS: usize = 10;
+
+impl Examiner {
+    /// Up to `count` tests, smallest first, as large as answers are certain; and with `below`, smaller than that.
+    pub fn large(&mut self, count: usize, below: Option<&Nat>, budget: &Budget) -> Vec<Case> {
+        if self.reach.is_none() {
+            self.study(budget);
+            self.reach = Some(self.climb(&crate::share(budget, 40)));
+        }
+        let most = self
+            .reach
+            .iter()
+            .cloned()
+            .chain(below.map(|size| size.max(&Nat::ONE) - Nat::ONE))
+            .min()
+            .unwrap_or_default();
+        if most < self.scope.min {
+            return Vec::new();
+        }
+        let settings: Vec<_> = (0..SETTINGS).map(|_| self.setting(&most)).collect();
+        let mut cases = Vec::new();
+        for turn in (0..4 * count).take_while(|_| budget.check().is_ok()) {
+            let most = if self.random.bool() {
+                most.clone()
+            } else {
+                &most >> self.random.usize(0..=most.bit_len() * 5 / 6)
+            };
+            let mut draft = self.draft(settings[turn / 2 % SETTINGS].clone(), &most);
+            if cases.len() % 2 == 0
+                && let Some(losing) = self.losing_near(&draft, budget)
+            {
+                draft = if self.random.u8(0..3) == 0 { self.neighbour(losing) } else { losing };
+            }
+            let is_in_scope =
+                self.is_in_scope(&draft) && below.is_none_or(|below| self.shape.size(&draft.parts) < *below);
+            cases.extend(is_in_scope.then(|| self.case(&draft, budget)).flatten());
+            if cases.len() == count {
+                break;
+            }
+        }
+        // A judge for each setting would be too many to keep.
+        self.oracles.retain(|setting, _| setting.is_empty());
+        cases.sort();
+        cases.dedup();
+        cases
+    }
+
+    /// The largest size, going up by factors, at which some answer is certain.
+    fn climb(&mut self, budget: &Budget) -> Nat {
+        let top = if self.shape.is_word() {
+            self.scope.max.clone().min(LONGEST_WORD.into())
+        } else {
+            self.scope.max.clone()
+        };
+        let mut reached = self.scope.min.clone();
+        while reached < top {
+            let next = ((&reached + 2u8) << (1 + reached.bit_len() / 4)).min(top.clone());
+            let mut probe = |_| {
+                let setting = self.setting(&next);
+                let mut draft = self.draft(setting, &next);
+                // What is certain of a size must not rest on a sample that happens to be small.
+                if !self.shape.is_word() {
+                    draft.parts.iter_mut().flatten().for_each(|number| {
+                        *number = (&*number).max(&(Int::from(next.clone()) - &*number)).clone()
+                    });
+                }
+                self.case(&draft, budget).is_some()
+            };
+            if budget.check().is_err() || !(0..PROBES).any(&mut probe) {
+                break;
+            }
+            reached = next;
+        }
+        reached
+    }
+
+    fn is_in_scope(&self, draft: &Draft) -> bool {
+        let (min, max) = (Int::from(self.scope.min.clone()), Int::from(self.scope.max.clone()));
+        self.shape.is_word() || draft.parts.iter().flatten().all(|number| min <= *number && *number <= max)
+    }
+
+    fn setting(&mut self, most: &Nat) -> Vec<Vec<Int>> {
+        let lists: Vec<bool> = self.reading.parameters.iter().map(|parameter| parameter.is_list).collect();
+        let mut value = |is_list: bool| match is_list {
+            true => distinct((0..self.random.usize(1..6)).map(|_| self.random.u8(1..=100).into())),
+            false => {
+                let most = most >> self.random.usize(0..=most.bit_len());
+                vec![self.number(&most).clamp(Int::ONE, Int::from(most).max(Int::ONE))]
+            }
+        };
+        lists.into_iter().map(&mut value).collect()
+    }
+
+    fn draft(&mut self, setting: Vec<Vec<Int>>, most: &Nat) -> Draft {
+        let most_piles = if self.random.u8(0..8) == 0 { 60 } else { 6 };
+        let count = if self.shape.has_sums() { self.random.usize(1..=most_piles) } else { 1 };
+        let mut part = |_| match self.shape.letters() {
+            Some(letters) => {
+                let length = usize::try_from(self.number(most)).unwrap_or(1).max(1);
+                // Many games on words want no two neighbours alike.
+                let least_step = usize::from(letters > 1 && self.random.bool());
+                let steps = (0..length).map(|_| self.random.usize(least_step..letters));
+                steps
+                    .scan(0, |place, step| {
+                        Some(Int::from(std::mem::replace(place, (*place + step) % letters)))
+                    })
+                    .collect()
+            }
+            None => {
+                let mut part: Vec<Int> = (0..self.random.usize(self.shape.lengths(most_piles)))
+                    .map(|_| self.number(most))
+                    .collect();
+                // Some games want their numbers in order.
+                if self.random.u8(0..4) == 0 {
+                    part.sort_unstable();
+                }
+                part
+            }
+        };
+        Draft { setting, parts: (0..count).map(&mut part).collect() }
+    }
+
+    /// A number up to `most`: often that itself, or one at which a narrower integer would overflow.
+    fn number(&mut self, most: &Nat) -> Int {
+        let (least, most) = (self.scope.min.clone(), most.max(&self.scope.min).clone());
+        let number = match self.random.u8(0..12) {
+            0 => most.clone(),
+            1 | 2 => {
+                (Nat::ONE << most.bit_len().saturating_sub(self.random.usize(1..3))) + self.random.u8(0..3)
+                    - Nat::ONE
+            }
+            _ => {
+                let words = (0..=most.bit_len() / 64 + 1)
+                    .fold(Nat::ZERO, |words, _| (words << 64) + self.random.u64(..));
+                &least + words % (&most - &least + Nat::ONE)
+            }
+        };
+        number.clamp(least, most).into()
+    }
+
+    fn neighbour(&mut self, mut draft: Draft) -> Draft {
+        let part = self.random.usize(..draft.parts.len());
+        if !self.shape.is_word() {
+            let index = self.random.usize(..draft.parts[part].len());
+            draft.parts[part][index] += if self.random.bool() { 1 } else { -1 };
+        }
+        draft
+    }
+
+    /// A losing position: one that winning moves lead to, or else one just below.
+    fn losing_near(&mut self, draft: &Draft, budget: &Budget) -> Option<Draft> {
+        let budget = budget.with_steps(STEPS);
+        let lowered = |examiner: &mut Examiner, mut draft: Draft| {
+            let last = draft.parts[0].last_mut().filter(|_| !examiner.shape.is_word())?;
+            *last -= 1;
+            Some(draft)
+        };
+        let by_move = |examiner: &mut Examiner, draft: Draft| examiner.after_winning_move(draft, &budget);
+        let hops: [&dyn Fn(&mut Examiner, Draft) -> Option<Draft>; 2] = [&by_move, &lowered];
+        hops.into_iter().find_map(|hop| {
+            let mut here = draft.clone();
+            for _ in 0..MOST_HOPS {
+                let typed = self.shape.typed(&here.parts);
+                if self.oracle(&here.setting, &budget)?.verdict(&typed, false, &budget)?.code() == 0 {
+                    return Some(here);
+                }
+                here = hop(self, here).filter(|next| self.is_in_scope(next))?;
+            }
+            None
+        })
+    }
+
+    /// What a winning move leaves, as a position to type. Under a `start`, its first numbers stand for that.
+    fn after_winning_move(&mut self, draft: Draft, budget: &Budget) -> Option<Draft> {
+        let typed = self.shape.typed(&draft.parts);
+        let after = self.oracle(&draft.setting, budget)?.after_winning_move(&typed, budget)?;
+        let lengths = self.shape.lengths(usize::MAX / 2);
+        let part = |(arguments, _): &(Vec<Value>, Nat)| {
+            let mut part = numbers(&Value::tuple(arguments.iter().cloned()))?;
+            part.truncate(*lengths.end());
+            lengths.contains(&part.len()).then_some(part)
+        };
+        let parts: Vec<Vec<Int>> = after.parts().iter().map(part).collect::<Option<_>>()?;
+        (parts.len() == 1 || parts.len() > 1 && self.shape.has_sums()).then_some(Draft { parts, ..draft })
+    }
+}

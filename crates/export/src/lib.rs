@@ -1,0 +1,86 @@
+//! From theorem to accepted submission: [`export`] writes a game's law as a program, and an [`Examiner`] sets
+//! tests for other programs. Both keep to one [`Form`] of input and output. Nothing here does input or output.
+//!
+//! An *engine* is a law or a table, as a [`Recipe`](grundy_core::Recipe). `program` puts the reading and the
+//! printing around one, `code` reads that source and bounds its integers, and `write` spells it in a language.
+
+mod code;
+mod engine;
+mod examiner;
+mod form;
+mod header;
+mod oracle;
+mod program;
+mod range;
+mod routine;
+mod trial;
+mod write;
+
+use grundy_core::{Budget, Diagnostic, Game, Nat, Stop};
+use grundy_judge::{Judge, Settings};
+use grundy_rules::Value;
+
+pub use self::examiner::{Case, Examiner, Scope};
+use self::form::Reading;
+pub use self::form::{Form, Print};
+use self::program::Program;
+
+/// A language that programs are written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Language {
+    /// C++17, for GCC or Clang.
+    #[default]
+    Cpp,
+    /// Rust 1.59 or later.
+    Rust,
+    /// Python 3.8 or later.
+    Python,
+}
+
+/// What program is wanted. By default it is C++ that reads one position a line and prints `first` or `second`.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// What it is written in.
+    pub language: Language,
+    /// What it reads and prints.
+    pub form: Form,
+    /// The largest number that it must take. A game with no law needs one, for the size of its table.
+    pub max: Option<Nat>,
+    /// Whether to write only the functions, with no input or output.
+    pub function: bool,
+    /// The arguments of a small position, where it is not plain what positions look like.
+    pub example: Option<Vec<Value>>,
+}
+
+/// All that is fixed before a law is chosen.
+struct Request<'a> {
+    options: &'a Options,
+    reading: Reading,
+    settings: Settings,
+    /// Whether the rules are those of the catalogue.
+    is_builtin: bool,
+}
+
+/// The text of a program for the game of `judge`. If there can be none, the error says why.
+pub fn export(judge: &mut Judge, options: &Options, budget: &Budget) -> Result<String, Stop> {
+    if judge.rules().is_partizan() {
+        return Err(refusal("the players' moves differ, and only impartial games have programs").into());
+    }
+    let settings = judge.settings();
+    let reading = options.form.reading(judge.rules(), !settings.no_start)?;
+    let request = Request { options, reading, settings, is_builtin: judge.builtin().is_some() };
+    engine::first_that_serves(judge, &request, budget, &|engine, findings| {
+        let mut program = Program::new(engine, findings, &request, budget)?;
+        trial::settle(&mut program, budget)?;
+        range::write(&program, budget)
+    })
+}
+
+fn refusal(reason: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(format!("cannot export this game: {reason}"))
+}
+
+/// `budget`, with only `percent` of the time that is left.
+fn share(budget: &Budget, percent: u32) -> Budget {
+    budget.time_left().map_or_else(|| budget.clone(), |left| budget.with_time(left / 100 * percent))
+}

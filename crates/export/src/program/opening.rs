@@ -1,0 +1,188 @@
+//! From what is typed to the position that the engine takes: the rules' `start`.
+
+use grundy_core::{Budget, Certainty, Gives, Operand, Stop, Sum, text};
+use grundy_flat::program::{Routine, Statement};
+use grundy_judge::{Findings, Settings};
+use grundy_rules::{Rules, Value};
+
+use super::{Program, placeholders};
+use crate::engine::Engine;
+use crate::oracle::{Oracle, numbers};
+use crate::routine::{self, OnParts, Translation, Yielded, flatten, untranslatable};
+use crate::{Request, refusal};
+
+/// The typed numbers at which a `start` may give a negative one, as `n - 1` does.
+const EDGE: i64 = 4;
+
+/// What `start` may do to any number of piles, and the same in Rust.
+type Tidying = (&'static str, fn(&mut Vec<i64>));
+const TIDYINGS: [Tidying; 4] = [
+    ("_t0", |_| ()),
+    ("sorted(_t0)", |piles| piles.sort_unstable()),
+    ("sorted(_t0)[::-1]", |piles| piles.sort_unstable_by(|a, b| b.cmp(a))),
+    ("set(_t0)", |piles| {
+        piles.sort_unstable();
+        piles.dedup();
+    }),
+];
+const SAMPLES: usize = 200;
+
+pub(super) enum Opening {
+    /// The engine takes what is typed.
+    Direct,
+    /// It takes this expression over the typed piles.
+    Piles(&'static str),
+    /// It takes what `start` gives, except at the `edges`: single numbers, each with its result.
+    Routine { routine: Routine, edges: Vec<(i64, String)> },
+}
+
+impl Opening {
+    /// The opening for `engine`, and what is typed. One that was only seen to hold makes the engine a conjecture.
+    pub fn of(
+        engine: &mut Engine,
+        findings: &Findings,
+        request: &Request<'_>,
+        budget: &Budget,
+    ) -> Result<(Opening, Vec<Operand>), Stop> {
+        let (rules, arguments) = (&findings.rules, engine.recipe.arguments.clone());
+        if engine.recipe.is_typed || request.settings.no_start || !rules.has_start() {
+            return Ok((Opening::Direct, arguments));
+        }
+        if findings.typed.iter().all(|number| number.as_int().is_some())
+            && arguments.iter().all(|kind| *kind == Operand::Number)
+        {
+            let start =
+                flatten(findings, arguments.len(), request, budget)?.start(findings.typed.len(), budget);
+            let routine = start.map_err(|why| untranslatable(rules, &why))?;
+            let has_edges = findings.typed.len() == 1 && request.reading.parameters.is_empty();
+            let edges = if has_edges { edges(rules, engine.recipe.gives, budget) } else { Vec::new() };
+            return Ok((Opening::Routine { routine, edges }, vec![Operand::Number; findings.typed.len()]));
+        }
+        let tidying =
+            TIDYINGS.iter().find(|(_, tidy)| arguments == [Operand::Piles] && tidies(rules, *tidy, budget));
+        let Some((code, _)) = tidying.filter(|_| !request.settings.certain) else {
+            let error = refusal(
+                "its law is about what `start` gives, and `start` cannot be written as integer arithmetic",
+            );
+            return Err(error
+                .help("with `--no-start`, the program reads positions as `moves` sees them")
+                .into());
+        };
+        engine.certainty = Certainty::Conjectured;
+        let evidence = format!(
+            "`start` gave the piles as they are taken here at the {} tried",
+            text::counted(SAMPLES, "position")
+        );
+        engine.about.push(("Evidence", evidence));
+        Ok((Opening::Piles(code), arguments))
+    }
+
+    /// The statements that answer for the typed arguments. What they use is added to `definitions`.
+    pub fn body(&self, program: &Program<'_>, definitions: &mut String) -> Result<String, Stop> {
+        let Opening::Routine { routine, edges } = self else {
+            return Ok(format!("    return {}\n", program.part(self.piles())));
+        };
+        let has_values = program.gives() == Gives::Value;
+        let value = |part: &Yielded| {
+            part.copies.iter().fold(program.part(&part.arguments), |value, copies| {
+                format!("({value} if {copies} % 2 == 1 else 0)")
+            })
+        };
+        let sets_aside = routine::has(routine, |it| matches!(it, Statement::AddPart { .. }));
+        let no_sums = "`start` gives a sum, which its law does not cover";
+        let on_yield = |parts: &[Yielded]| match parts {
+            [Yielded { copies: None, arguments }] if !sets_aside => {
+                Ok(format!("return {}", program.part(arguments)))
+            }
+            _ if has_values => {
+                let values =
+                    sets_aside.then(|| "_aside".to_owned()).into_iter().chain(parts.iter().map(value));
+                Ok(format!("return {}", values.reduce(|a, b| format!("{a} ^ {b}")).unwrap_or("0".to_owned())))
+            }
+            _ => Err(no_sums),
+        };
+        let on_part =
+            |part: &[Yielded]| has_values.then(|| format!("_aside ^= {}", value(&part[0]))).ok_or(no_sums);
+        let edges: String = edges
+            .iter()
+            .map(|(number, result)| format!("    if _t0 == {number}:\n        return {result}\n"))
+            .collect();
+        let body = translate(program, routine, "start", [&on_yield, &on_part], definitions)?;
+        Ok(format!("{edges}{}{body}    return 0\n", if sets_aside { "    _aside = 0\n" } else { "" }))
+    }
+
+    /// The piles that the engine takes, where it takes any number.
+    pub fn piles(&self) -> &'static str {
+        if let Opening::Piles(code) = self { code } else { "_t0" }
+    }
+
+    /// A function `opening` that lists the numbers of the parts that `start` gives, if `start` is run.
+    pub fn listing(&self, program: &Program<'_>) -> Result<Option<String>, Stop> {
+        let Opening::Routine { routine, .. } = self else { return Ok(None) };
+        let unlisted = "`start` gives a sum of varying length, in which moves are not written";
+        let on_yield = |parts: &[Yielded]| {
+            super::moves::listed(parts).map(|list| format!("return {list}")).ok_or(unlisted)
+        };
+        let mut source = String::new();
+        let body = translate(program, routine, "opening", [&on_yield, &|_| Err(unlisted)], &mut source)?;
+        let parameters = placeholders("_p", program.request.reading.parameters.len());
+        let arguments = [placeholders("_t", program.typed.len()), parameters].join(", ");
+        Ok(Some(format!("{source}\ndef opening({arguments}) -> list:\n{body}    return []\n")))
+    }
+}
+
+fn translate(
+    program: &Program<'_>,
+    routine: &Routine,
+    name: &str,
+    [on_yield, on_part]: [OnParts<'_>; 2],
+    definitions: &mut String,
+) -> Result<String, Stop> {
+    let typed = (0..program.typed.len()).map(|index| format!("_t{index}"));
+    let inputs = typed
+        .chain((0..program.request.reading.parameters.len()).map(|index| format!("_p{index}")))
+        .collect();
+    let (rules, arity) = (&program.findings.rules, program.engine.recipe.arguments.len());
+    Translation { rules, arity, inputs, on_yield, on_part, on_end: &|_| String::new(), on_failure: None }.of(
+        routine,
+        name,
+        definitions,
+    )
+}
+
+/// The small numbers of which `start` makes a negative one, which no law covers, each with its result by search.
+fn edges(rules: &Rules, gives: Gives, budget: &Budget) -> Vec<(i64, String)> {
+    let budget = budget.with_steps(1_000_000);
+    let result = |number: i64| {
+        let position = rules.begin(&[number.into()], true, &budget).ok()?;
+        position
+            .parts()
+            .iter()
+            .flat_map(|(part, _)| numbers(part).unwrap_or_default())
+            .find(|number| *number < 0.into())?;
+        let mut oracle =
+            Oracle::new(rules, None, Settings { search_only: true, ..Settings::default() }, &budget).ok()?;
+        let verdict = oracle.verdict(&Sum::of(vec![number.into()]), gives == Gives::Value, &budget)?;
+        match gives {
+            Gives::Value => verdict.grundy.map(|value| value.to_string()),
+            Gives::Loses => Some(if verdict.code() == 0 { "True" } else { "False" }.to_owned()),
+            Gives::Code => Some(verdict.code().to_string()),
+            Gives::MisereHeap => None,
+        }
+    };
+    (0..EDGE).filter_map(|number| Some((number, result(number)?))).collect()
+}
+
+/// Whether `start` is seen to do just what `tidy` does, wherever it gives anything.
+fn tidies(rules: &Rules, tidy: fn(&mut Vec<i64>), budget: &Budget) -> bool {
+    let (mut random, budget) = (fastrand::Rng::with_seed(1), budget.with_steps(1_000_000));
+    (0..SAMPLES).all(|sample| {
+        let mut piles: Vec<i64> = (0..1 + sample % 7).map(|_| random.i64(0..4 << (sample / 4))).collect();
+        let values = piles.iter().map(|&pile| Value::from(pile));
+        let typed =
+            if rules.signature(true).takes_one() { vec![Value::tuple(values)] } else { values.collect() };
+        let begun = rules.begin(&typed, true, &budget).ok();
+        tidy(&mut piles);
+        begun.and_then(|begun| numbers(begun.single()?)) == Some(piles.into_iter().map(Into::into).collect())
+    })
+}

@@ -1,0 +1,335 @@
+//! Writes the rules' own functions, once they are flat, as statements of a program.
+
+use std::collections::{BTreeSet, HashMap};
+
+use grundy_core::{Budget, Ending, Recipe, Stop};
+use grundy_flat::program::{
+    Binary, Expression, Failure, Label, List, Part, Routine, Series, Statement, TableId, Unary, Variable,
+};
+use grundy_flat::{FlatGame, Unsupported};
+use grundy_judge::Findings;
+use grundy_rules::{Rules, Value};
+
+use crate::code::tagged;
+use crate::{Request, refusal};
+
+/// The rules at positions of `arity` integers, with the parameters that are read as more inputs.
+pub(crate) fn flatten(
+    findings: &Findings,
+    arity: usize,
+    request: &Request<'_>,
+    budget: &Budget,
+) -> Result<FlatGame, Stop> {
+    let (rules, parameters) = (&findings.rules, &request.reading.parameters);
+    let is_packed = matches!(rules.arguments(&findings.position), [Value::Tuple(_)])
+        && rules.signature(false).takes_one();
+    let mut game =
+        if is_packed { FlatGame::packed(rules, arity, budget) } else { FlatGame::new(rules, arity, budget) };
+    if !parameters.is_empty() {
+        let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+        game = game.and_then(|game| game.with_parameters(&names, budget));
+    }
+    game.map_err(|why| untranslatable(rules, &why))
+}
+
+/// The refusal of rules that are not about integers alone.
+pub(crate) fn untranslatable(rules: &Rules, why: &Unsupported) -> Stop {
+    let error = refusal(format!("the program would have to run its rules, and {why}"));
+    if why.span.range().is_empty() { error } else { error.at(rules.program().source(), why.span) }.into()
+}
+
+/// A part that is yielded: its arguments, and its number of copies unless that is 1.
+pub(crate) struct Yielded {
+    pub arguments: String,
+    pub copies: Option<String>,
+}
+
+/// Statements for some yielded parts, one a line; or else a clause that says why there are none.
+pub(crate) type OnParts<'a> = &'a dyn Fn(&[Yielded]) -> Result<String, &'static str>;
+
+/// What a function does where its routine yields, fails or ends the game.
+pub(crate) struct Translation<'a> {
+    pub rules: &'a Rules,
+    /// The integers in a position, without the parameters.
+    pub arity: usize,
+    /// The routine's inputs.
+    pub inputs: Vec<String>,
+    pub on_yield: OnParts<'a>,
+    /// For a part that belongs to the next yield.
+    pub on_part: OnParts<'a>,
+    pub on_end: &'a dyn Fn(Ending) -> String,
+    /// For an illegal position or an error. With `None`, the program stops.
+    pub on_failure: Option<&'a str>,
+}
+
+/// Whether any statement of `routine` passes `test`.
+pub(crate) fn has(routine: &Routine, test: impl Fn(&Statement) -> bool) -> bool {
+    let mut found = false;
+    grundy_flat::visit(&routine.body, &mut |statement| found |= test(statement));
+    found
+}
+
+impl Translation<'_> {
+    /// The statements of `routine`, as the body of a function. Its tables are added to `definitions`, and they
+    /// and its variables are kept apart from others by `name`.
+    pub fn of(&self, routine: &Routine, name: &str, definitions: &mut String) -> Result<String, Stop> {
+        let variables = (0..).map(Variable).zip(self.inputs.iter().cloned()).collect();
+        let mut writer = Writer {
+            translation: self,
+            routine,
+            name,
+            variables,
+            presets: BTreeSet::new(),
+            loops: Vec::new(),
+            escapes: Vec::new(),
+            text: String::new(),
+        };
+        writer.block(&routine.body, 1)?;
+        for (index, table) in (0..).zip(&routine.tables) {
+            *definitions += &Recipe::table(&writer.table(TableId(index)), &table.cells);
+        }
+        Ok(writer.presets.iter().map(|preset| format!("    {preset}\n")).collect::<String>() + &writer.text)
+    }
+}
+
+struct Writer<'a> {
+    translation: &'a Translation<'a>,
+    routine: &'a Routine,
+    name: &'a str,
+    variables: HashMap<Variable, String>,
+    /// Assignments that must come first, since a variable is read in the text before it is set.
+    presets: BTreeSet<String>,
+    /// The enclosing loops, outermost first.
+    loops: Vec<Label>,
+    /// The jumps that are under way, each a label and a keyword. `_jump` holds one more than an index here.
+    escapes: Vec<(Label, &'static str)>,
+    text: String,
+}
+
+impl Writer<'_> {
+    fn lines(&mut self, depth: usize, text: &str) {
+        self.text.extend(text.lines().map(|line| format!("{}{line}\n", "    ".repeat(depth))));
+    }
+
+    fn block(&mut self, block: &[Statement], depth: usize) -> Result<(), Stop> {
+        self.lines(depth, "pass");
+        block.iter().try_for_each(|statement| self.statement(statement, depth))
+    }
+
+    fn statement(&mut self, statement: &Statement, depth: usize) -> Result<(), Stop> {
+        let Translation { rules, on_yield, on_part, on_end, on_failure, .. } = *self.translation;
+        let refuse = |reason: &str, span| untranslatable(rules, &Unsupported::new(reason, span));
+        let source = &rules.program().source().text;
+        let text = match statement {
+            Statement::Set { variable, value, span } => {
+                let value = self.expression(value);
+                let user_name = source
+                    .get(span.range())
+                    .and_then(|code| code.split_once('='))
+                    .map(|(place, _)| place.trim_end_matches(|c: char| !c.is_alphanumeric()));
+                // Choosing between 1 and 0 makes a truth value into an integer.
+                let value =
+                    if is_test(statement.expressions()[0]) { format!("1 if {value} else 0") } else { value };
+                format!("{} = {value}", self.declare(*variable, user_name, "v"))
+            }
+            Statement::If { condition, then, otherwise, .. } => {
+                let heading = format!("if {}:", self.expression(condition));
+                self.lines(depth, &heading);
+                self.block(then, depth + 1)?;
+                self.lines(depth, "else:");
+                return self.block(otherwise, depth + 1);
+            }
+            Statement::Count { label, counter, start, stop, step, body, span } => {
+                let is_upwards = step.as_constant().is_some_and(|step| *step > 0.into());
+                let [start, stop, step] = [start, stop, step].map(|bound| self.expression(bound));
+                let user_name =
+                    source.get(span.range()).and_then(|code| code.strip_prefix("for ")?.split(" in ").next());
+                let counter = self.declare(*counter, user_name, "k");
+                let [first, stride, round] =
+                    ["first", "step", "round"].map(|name| tagged(name, &format!("{}{}", self.name, label.0)));
+                let heading = match is_upwards {
+                    true => format!("for {counter} in range({start}, {stop}, {step}):"),
+                    false => format!(
+                        "{first} = 0 + {start}\n{stride} = 0 + {step}\nfor {round} in range(-(({first} - {stop}) // {stride})):\n    \
+                         {counter} = {first} + {round} * {stride}"
+                    ),
+                };
+                return self.repeat(*label, &heading, body, "", depth);
+            }
+            Statement::Loop { label, body, .. } => {
+                return self.repeat(*label, "while True:", body, "", depth);
+            }
+            Statement::Block { label, body } => {
+                return self.repeat(*label, "while True:", body, "break", depth);
+            }
+            Statement::Break(label) => self.jump(*label, "break"),
+            Statement::Continue(label) => self.jump(*label, "continue"),
+            Statement::Clear(list) => format!("{} = []", self.list(*list)),
+            Statement::Push { list, value, .. } => {
+                format!("{}.append({})", self.list(*list), self.expression(value))
+            }
+            Statement::Fill { list, with, argument, .. } => {
+                let function = if *with == Series::Divisors { "divisors" } else { "prime_factors" };
+                format!("{} = {function}({})", self.list(*list), self.expression(argument))
+            }
+            Statement::AddPart { part, span } => {
+                on_part(&[self.part(part)]).map_err(|why| refuse(why, *span))?
+            }
+            Statement::Yield { parts, span } => {
+                on_yield(&parts.iter().map(|part| self.part(part)).collect::<Vec<_>>())
+                    .map_err(|why| refuse(why, *span))?
+            }
+            Statement::End(ending) => on_end(*ending),
+            Statement::Call { span, .. } | Statement::Fail { why: Failure::Unsupported, span } => {
+                return Err(refuse("this cannot be written as integer arithmetic", *span));
+            }
+            Statement::Fail { .. } => {
+                on_failure.unwrap_or("assert False, 'the rules reject a position'").to_owned()
+            }
+        };
+        self.lines(depth, &text);
+        Ok(())
+    }
+
+    /// A loop, and after it what carries on the jumps that leave more than this one.
+    fn repeat(
+        &mut self,
+        label: Label,
+        heading: &str,
+        body: &[Statement],
+        last: &str,
+        depth: usize,
+    ) -> Result<(), Stop> {
+        let earlier = self.escapes.len();
+        self.lines(depth, heading);
+        self.loops.push(label);
+        self.block(body, depth + 1)?;
+        self.lines(depth + 1, last);
+        self.loops.pop();
+        for (index, (target, keyword)) in self.escapes.clone().into_iter().enumerate().skip(earlier) {
+            if self.loops.last() == Some(&target) {
+                self.lines(depth, &format!("if _jump == {}:\n    _jump = 0\n    {keyword}", index + 1));
+            } else if self.loops.contains(&target) {
+                self.lines(depth, &format!("if _jump == {}:\n    break", index + 1));
+            }
+        }
+        Ok(())
+    }
+
+    fn jump(&mut self, label: Label, keyword: &'static str) -> String {
+        if self.loops.last() == Some(&label) {
+            return keyword.to_owned();
+        }
+        self.escapes.push((label, keyword));
+        self.presets.insert("_jump = 0".to_owned());
+        format!("_jump = {}\nbreak", self.escapes.len())
+    }
+
+    /// The variable's name: the user's, if the statement that first sets it shows one.
+    fn declare(&mut self, variable: Variable, user_name: Option<&str>, otherwise: &str) -> String {
+        let name = user_name
+            .filter(|name| name.len() < 20 && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'));
+        let name = tagged(name.unwrap_or(otherwise), &format!("{}{}", self.name, variable));
+        self.variables.entry(variable).or_insert(name).clone()
+    }
+
+    fn list(&mut self, list: List) -> String {
+        let name = tagged("items", &format!("{}{}", self.name, list.0));
+        self.presets.insert(format!("{name} = []"));
+        name
+    }
+
+    fn table(&self, table: TableId) -> String {
+        format!("{}_DATA_{}", self.name.to_uppercase(), table.0 + 1)
+    }
+
+    fn part(&mut self, part: &Part) -> Yielded {
+        let arguments = self.listed(&part.position[..self.translation.arity]);
+        Yielded { arguments, copies: part.copies.as_ref().map(|copies| self.expression(copies)) }
+    }
+
+    fn listed(&mut self, expressions: &[Expression]) -> String {
+        expressions.iter().map(|expression| self.expression(expression)).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The expression, in brackets.
+    fn expression(&mut self, expression: &Expression) -> String {
+        let text = match expression {
+            Expression::Constant(value) => value.to_string(),
+            Expression::Variable(variable) => {
+                let (is_new, name) =
+                    (!self.variables.contains_key(variable), self.declare(*variable, None, "v"));
+                self.presets.extend(is_new.then(|| format!("{name} = 0")));
+                name
+            }
+            Expression::Unary(operator, operand) => {
+                let function = match operator {
+                    Unary::Negate => "-",
+                    Unary::Not => "not ",
+                    Unary::Abs => "abs",
+                    Unary::BitLength => "bit_length",
+                    Unary::BitCount => "bit_count",
+                    Unary::Isqrt => "isqrt",
+                    Unary::IsPrime => "is_prime",
+                };
+                format!("{function}{}", self.expression(operand))
+            }
+            Expression::Binary(operator, left, right) => {
+                let (a, b) = (self.expression(left), self.expression(right));
+                match spelling(*operator) {
+                    function @ ("min" | "max" | "gcd") => format!("{function}({a}, {b})"),
+                    sign => format!("{a} {sign} {b}"),
+                }
+            }
+            Expression::Select(parts) => {
+                let [test, then, otherwise] = parts.each_ref().map(|part| self.expression(part));
+                format!("{then} if {test} else {otherwise}")
+            }
+            Expression::Entry { table, row, column } => {
+                let width = self.routine.tables[table.0 as usize].width;
+                format!("{}[{} * {width} + {column}]", self.table(*table), self.expression(row))
+            }
+            Expression::Find { table, key } => {
+                let width = self.routine.tables[table.0 as usize].width.max(1);
+                format!("find_row({}, {width}, [{}])", self.table(*table), self.listed(key))
+            }
+            Expression::Length(list) => format!("len({})", self.list(*list)),
+            Expression::Item(list, index) => format!("{}[{}]", self.list(*list), self.expression(index)),
+        };
+        format!("({text})")
+    }
+}
+
+fn is_test(expression: &Expression) -> bool {
+    use Binary::*;
+    matches!(
+        expression,
+        Expression::Unary(Unary::Not | Unary::IsPrime, _)
+            | Expression::Binary(Equal | NotEqual | Less | LessOrEqual | And | Or, ..)
+    )
+}
+
+fn spelling(operator: Binary) -> &'static str {
+    match operator {
+        Binary::Add => "+",
+        Binary::Subtract => "-",
+        Binary::Multiply => "*",
+        Binary::FloorDivide => "//",
+        Binary::Modulo => "%",
+        Binary::Power => "**",
+        Binary::ShiftLeft => "<<",
+        Binary::ShiftRight => ">>",
+        Binary::BitAnd => "&",
+        Binary::BitOr => "|",
+        Binary::BitXor => "^",
+        Binary::Min => "min",
+        Binary::Max => "max",
+        Binary::Gcd => "gcd",
+        Binary::Equal => "==",
+        Binary::NotEqual => "!=",
+        Binary::Less => "<",
+        Binary::LessOrEqual => "<=",
+        Binary::And => "and",
+        Binary::Or => "or",
+    }
+}

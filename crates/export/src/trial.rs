@@ -1,0 +1,218 @@
+//! Runs a program against search on small positions, where it rests on more than the judge has shown: that a law
+//! holds under other settings, or that a move is the first in the order of the rules.
+
+use grundy_core::{Budget, Gives, Int, Nat, Operand, Source, Stop, Sum, text};
+use grundy_judge::Settings;
+use grundy_rules::{Rules, Setup, Value};
+
+use crate::code::Cares;
+use crate::oracle::{Oracle, numbers, reloaded};
+use crate::program::Program;
+use crate::write::{Target, write};
+use crate::{Language, Print, range, refusal};
+
+/// The settings that a law is tried under, besides those near the rules' constants.
+const SETTINGS: [i64; 9] = [1, 2, 3, 4, 5, 6, 7, 9, 12];
+/// A law may fail under settings up to this, which the program then refuses.
+const MOST_IRREGULAR: i64 = 3;
+const LISTS: [&[i64]; 6] = [&[1], &[2, 3], &[4, 1, 3], &[7, 2, 5], &[3, 3, 8, 10], &[6, 17]];
+/// About how many positions are tried under one setting.
+const POSITIONS: usize = 120;
+const STEPS: u64 = 2_000_000;
+
+/// Tries what `program` takes on trust, and records the evidence; or refuses it.
+pub(crate) fn settle(program: &mut Program<'_>, budget: &Budget) -> Result<(), Stop> {
+    if program.engine.is_stretched {
+        try_settings(program, budget)?;
+    }
+    if !program.request.options.form.print.is_move() || program.request.is_builtin {
+        return Ok(());
+    }
+    let own: Vec<Value> =
+        program.request.reading.parameters.iter().map(|parameter| parameter.value.clone()).collect();
+    let mut agreed = Runner::new(program, budget)?.agreements(&own, budget)?;
+    if agreed.is_none() && program.engine.recipe.first_move.take().is_some() {
+        agreed = Runner::new(program, budget)?.agreements(&own, budget)?;
+    }
+    let Some(agreed) = agreed else {
+        return Err(refusal("its moves cannot be written in the order in which the rules give them")
+            .help("print the winner instead")
+            .into());
+    };
+    let order = format!(
+        "the move wins; that it is the first in the order of the rules was checked at {}",
+        text::counted(agreed, "small position")
+    );
+    program.engine.about.push(("Move", order));
+    Ok(())
+}
+
+fn try_settings(program: &mut Program<'_>, budget: &Budget) -> Result<(), Stop> {
+    let (parameters, runner) = (&program.request.reading.parameters, Runner::new(program, budget)?);
+    let constants = program
+        .findings
+        .rules
+        .constants()
+        .into_iter()
+        .filter_map(|it| i64::try_from(it).ok())
+        .filter(|it| (12..200).contains(it));
+    let values: Vec<i64> =
+        SETTINGS.into_iter().chain(constants.take(4).flat_map(|it| [it, it + 1])).collect();
+    // With several parameters, each takes the lead in turn.
+    let spread = |(value, lead): (i64, usize)| {
+        (0..parameters.len())
+            .map(|index| Value::from(value + ((index + lead) % parameters.len()) as i64 * (value % 3 + 1)))
+            .collect()
+    };
+    let settings: Vec<(i64, Vec<Value>)> = match parameters[0].is_list {
+        true => LISTS
+            .iter()
+            .map(|list| (i64::MAX, vec![Value::list(list.iter().map(|&take| take.into()))]))
+            .collect(),
+        false => values
+            .iter()
+            .flat_map(|&value| (0..parameters.len()).map(move |lead| (value, spread((value, lead)))))
+            .collect(),
+    };
+    let (mut least, mut tried) = (1, 0);
+    for (smallest, setting) in &settings {
+        match runner.agreements(setting, budget)?.filter(|&agreed| agreed > 0) {
+            Some(agreed) => tried += agreed,
+            None if *smallest <= MOST_IRREGULAR => (least, tried) = (smallest + 1, 0),
+            None if parameters[0].is_list => {
+                return Err(refusal(
+                    "a list can be read from the input only for the takes of a subtraction game",
+                )
+                .into());
+            }
+            None => {
+                return Err(refusal(format!(
+                    "its law does not hold when {} = {}",
+                    parameters[0].name, setting[0]
+                ))
+                .help("give `--method search --max N`, for a table")
+                .into());
+            }
+        }
+    }
+    program.least_setting = least as u8;
+    let evidence = format!(
+        "under small settings, the program agrees with search on the rules at {}",
+        text::counted(tried, "position")
+    );
+    program.engine.about.push(("Evidence", evidence));
+    Ok(())
+}
+
+/// A program's functions, in the interpreter of rules.
+struct Runner<'a> {
+    program: &'a Program<'a>,
+    code: Rules,
+}
+
+impl<'a> Runner<'a> {
+    fn new(program: &'a Program<'a>, budget: &Budget) -> Result<Runner<'a>, Stop> {
+        let mut module = program.module(false, budget)?;
+        range::set_max(
+            &mut module,
+            &program.request.options.max.clone().unwrap_or_default().min(Nat::from(40u8)),
+        );
+        let target = Target {
+            language: Language::Python,
+            bits: 0,
+            cares: &Cares::new(),
+            roots: &program.functions(),
+            skips_plus: false,
+        };
+        // Rules have no exceptions, and must have moves.
+        let text = write(&module, "", &target).replace("raise ValueError(message)", "assert False")
+            + "\ndef moves(n):\n    return []\n";
+        let code = Rules::load(
+            &grundy_rules::Program::compile(Source::new("the exported program", text))?,
+            &Setup::default(),
+            budget,
+        )?;
+        Ok(Runner { program, code })
+    }
+
+    /// At how many positions the program and search both answer under `setting`, or `None` if they ever differ.
+    fn agreements(&self, setting: &[Value], budget: &Budget) -> Result<Option<usize>, Stop> {
+        let Program { request, findings, engine, .. } = self.program;
+        let Ok(rules) = reloaded(&findings.rules, &request.reading, setting, budget) else { return Ok(None) };
+        let mut oracle =
+            Oracle::new(&rules, None, Settings { search_only: true, ..request.settings }, budget)?;
+        let store = match engine.store {
+            Some("Memo") => {
+                Some(self.code.call_builtin(grundy_rules::builtin::Builtin::Dict, &[], &[], budget)?)
+            }
+            store => store.map(|_| Value::list([])),
+        };
+        let context: Vec<Value> = store.into_iter().chain(setting.iter().cloned()).collect();
+        let mut agreed = 0;
+        for arguments in self.samples(setting) {
+            budget.check()?;
+            match self.compare(&mut oracle, &context, &arguments, &budget.with_steps(STEPS)) {
+                Some(false) => return Ok(None),
+                agrees => agreed += usize::from(agrees.is_some()),
+            }
+        }
+        Ok(Some(agreed))
+    }
+
+    /// Small arguments for the program. Those of a game on one number go well past the setting.
+    fn samples(&self, setting: &[Value]) -> Vec<Vec<Value>> {
+        let kinds = &self.program.typed;
+        let side = (2..)
+            .find(|side: &usize| side.saturating_pow(kinds.len() as u32) >= POSITIONS)
+            .unwrap_or(2) as i64;
+        let largest = setting.iter().filter_map(Value::as_i64).max().unwrap_or(0).min(200);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut argument = |kind: &Operand, sample: i64| match kind {
+            Operand::Number if kinds.len() == 1 => {
+                Value::from(if sample < 80 { sample } else { random.i64(0..80 + 4 * largest) })
+            }
+            Operand::Number => Value::from(random.i64(0..side + sample / 20)),
+            _ => Value::list((0..1 + sample % 4).map(|_| random.i64(0..7 - sample % 4).into())),
+        };
+        (0..POSITIONS as i64)
+            .map(|sample| kinds.iter().map(|kind| argument(kind, sample)).collect())
+            .collect()
+    }
+
+    fn compare(
+        &self,
+        oracle: &mut Oracle,
+        context: &[Value],
+        arguments: &[Value],
+        budget: &Budget,
+    ) -> Option<bool> {
+        let program = self.program;
+        let call = |name: &str, arguments: &[Value]| {
+            self.code.call(&self.code.function(name)?, &[context, arguments].concat(), budget).ok()
+        };
+        let flat = numbers(&Value::tuple(arguments.iter().cloned()))?.into_iter().map(Value::from);
+        let is_packed = program.findings.typed.last().is_some_and(|last| last.as_int().is_none());
+        let named = program.findings.typed.len().saturating_sub(1);
+        let typed = match is_packed {
+            true => flat.clone().take(named).chain([Value::tuple(flat.clone().skip(named))]).collect(),
+            false => flat.clone().collect(),
+        };
+        let (typed, result) = (Sum::of(typed), call(program.entry(), arguments)?.as_int()?);
+        let verdict = oracle.verdict(&typed, program.gives() == Gives::Value, budget)?;
+        let is_right = match program.gives() {
+            Gives::Value => verdict.grundy.clone().map(Int::from) == Some(result),
+            Gives::Loses | Gives::MisereHeap => result.is_one() == (verdict.code() == 0),
+            Gives::Code => result == verdict.code().into(),
+        };
+        let wanted = match (program.request.options.form.print, is_right) {
+            (Print::Move, true) => {
+                oracle.first_move(&typed, budget)?.map_or(Some(vec![Int::NEG_ONE]), |step| step.numbers())
+            }
+            (Print::Take, true) => {
+                oracle.first_move(&typed, budget)?.map_or(Some(Vec::new()), |step| Some(vec![step.take()?]))
+            }
+            _ => return Some(is_right),
+        };
+        Some(numbers(&call("winning_move", &[Value::list(flat)])?) == wanted)
+    }
+}

@@ -1,0 +1,275 @@
+//! Writes expressions.
+
+use grundy_core::Int;
+
+use super::Writer;
+use super::idioms::idiom;
+use super::quoting::literal;
+use crate::Language::{Cpp, Python, Rust};
+use crate::code::{Care, Expression, Kind, Operator, Type};
+
+/// How tightly an expression binds. Where the languages disagree, or a compiler would warn, there are brackets.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Binding {
+    Loose,
+    Or,
+    And,
+    Not,
+    Comparison,
+    Bits,
+    Sum,
+    Product,
+    Sign,
+    Atom,
+}
+
+impl Writer<'_> {
+    pub(super) fn expression(&self, expression: &Expression) -> String {
+        self.bound(expression).0
+    }
+
+    /// The expression, in brackets unless it binds at least as tightly as `least`.
+    pub(super) fn operand(&self, expression: &Expression, least: Binding) -> String {
+        let (text, binding) = self.bound(expression);
+        if binding < least { format!("({text})") } else { text }
+    }
+
+    /// The same, with the type `Int` even if it is made of literals.
+    pub(super) fn widened(&self, expression: &Expression, least: Binding) -> String {
+        match self.language {
+            Cpp if is_narrow(expression) => format!("Int({})", self.expression(expression)),
+            Rust if matches!(expression.kind, Kind::Number(_)) => {
+                format!("({} as Int)", self.expression(expression))
+            }
+            Rust if is_narrow(expression) => {
+                format!("std::convert::identity::<Int>({})", self.expression(expression))
+            }
+            _ => self.operand(expression, least),
+        }
+    }
+
+    /// A value that can be kept: in Rust, a list of its own.
+    pub(super) fn owned(&self, expression: &Expression) -> String {
+        let is_shared =
+            expression.of == Type::List && matches!(expression.kind, Kind::Variable(_) | Kind::Constant(_));
+        self.expression(expression) + if is_shared && self.language == Rust { ".to_vec()" } else { "" }
+    }
+
+    /// The expression as the argument for a parameter of this type.
+    pub(super) fn argument(&self, expression: &Expression, parameter: Type) -> String {
+        let is_reference = match &expression.kind {
+            Kind::Variable(name) => {
+                self.function.is_some_and(|it| it.parameters.iter().any(|(own, _)| own == name))
+            }
+            kind => matches!(kind, Kind::Constant(_)),
+        };
+        match (parameter, &expression.kind) {
+            _ if self.language != Rust || is_reference => self.expression(expression),
+            (Type::List, Kind::List(items)) => format!("&[{}]", self.listed(items)),
+            (Type::List, _) => format!("&{}", self.operand(expression, Binding::Atom)),
+            (Type::Table | Type::Memo, _) => format!("&mut {}", self.expression(expression)),
+            _ => self.expression(expression),
+        }
+    }
+
+    pub(super) fn listed(&self, expressions: &[Expression]) -> String {
+        expressions.iter().map(|expression| self.expression(expression)).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The operator's sign, unless this use of it must call a function.
+    pub(super) fn sign(&self, id: usize, operator: Operator) -> Option<&'static str> {
+        let divide = if self.language == Python { "//" } else { "/" };
+        (!self.cares.contains_key(&id))
+            .then(|| ["+", "-", "*", divide, "%", "<<", ">>", "&", "|", "^"][operator as usize])
+    }
+
+    fn bound(&self, expression: &Expression) -> (String, Binding) {
+        let language = self.language;
+        let text = match &expression.kind {
+            Kind::Number(number) if *number < Int::ZERO => {
+                return (format!("-{}", self.number(&-number)), Binding::Sign);
+            }
+            Kind::Number(number) => self.number(number),
+            Kind::Letter(letter) if letter.is_ascii_graphic() && !"\\'\"".contains(*letter) => match language
+            {
+                Cpp => format!("'{letter}'"),
+                Rust => format!("Int::from(b'{letter}')"),
+                Python => format!("ord(\"{letter}\")"),
+            },
+            Kind::Letter(letter) => u32::from(*letter).to_string(),
+            Kind::Truth(truth) if language == Python => if *truth { "True" } else { "False" }.to_owned(),
+            Kind::Truth(truth) => truth.to_string(),
+            Kind::Text(text) => literal(text, language),
+            Kind::Variable(name) => name.clone(),
+            Kind::Constant(name) => {
+                self.used.borrow_mut().insert(name.clone());
+                name.clone()
+            }
+            Kind::List(items) => match (language, &items[..]) {
+                (Cpp, _) => format!("List{{{}}}", self.listed(items)),
+                (Rust, []) => "Vec::<Int>::new()".to_owned(),
+                (Rust, _) => format!("vec![{}]", self.listed(items)),
+                (Python, _) => format!("[{}]", self.listed(items)),
+            },
+            Kind::Negate(operand) => {
+                return (format!("-{}", self.widened(operand, Binding::Atom)), Binding::Sign);
+            }
+            Kind::Not(test) => {
+                let word = if language == Python { "not " } else { "!" };
+                return (format!("{word}{}", self.operand(test, Binding::Atom)), Binding::Not);
+            }
+            Kind::OneIf(test) => {
+                format!("{}({})", ["Int", "Int::from", "int"][language as usize], self.expression(test))
+            }
+            Kind::Binary(operator, pair) => return self.binary(expression.id, *operator, pair),
+            Kind::Compare(comparison, pair) => {
+                let (sign, [left, right]) = (
+                    ["==", "!=", "<", "<=", ">", ">="][*comparison as usize],
+                    self.sides(pair, [Binding::Sum; 2]),
+                );
+                return (format!("{left} {sign} {right}"), Binding::Comparison);
+            }
+            Kind::And(parts) | Kind::Or(parts) => {
+                let is_and = matches!(expression.kind, Kind::And(_));
+                let word = [[" || ", " && "], [" or ", " and "]][usize::from(language == Python)]
+                    [usize::from(is_and)];
+                let parts: Vec<String> = parts.iter().map(|part| self.operand(part, Binding::Not)).collect();
+                return (parts.join(word), if is_and { Binding::And } else { Binding::Or });
+            }
+            Kind::Select(parts) => return (self.select(parts), Binding::Loose),
+            Kind::Item(pair) => {
+                let is_cast = language == Rust && !matches!(pair[1].kind, Kind::Number(_));
+                let index = if is_cast {
+                    self.operand(&pair[1], Binding::Sign) + " as usize"
+                } else {
+                    self.expression(&pair[1])
+                };
+                format!("{}[{index}]", self.operand(&pair[0], Binding::Atom))
+            }
+            Kind::Call(name, arguments) => return self.call(name, arguments),
+            Kind::Map(item, parts) => self.map(item, parts),
+        };
+        (text, Binding::Atom)
+    }
+
+    /// C++ has no literal of more than 64 bits.
+    fn number(&self, number: &Int) -> String {
+        let unit = Int::from(10u8).pow(18);
+        match self.language {
+            Cpp if i64::try_from(number).is_err() => {
+                let rest =
+                    Some(number % &unit).filter(|rest| !rest.is_zero()).map(|rest| format!(" + {rest}"));
+                format!("(Int({}) * {unit}{})", self.number(&(number / &unit)), rest.unwrap_or_default())
+            }
+            _ => number.to_string(),
+        }
+    }
+
+    /// Two operands, of which at least one has the type `Int` if they are numbers.
+    fn sides(&self, [left, right]: &[Expression; 2], [first, second]: [Binding; 2]) -> [String; 2] {
+        let left = if is_narrow(right) { self.widened(left, first) } else { self.operand(left, first) };
+        [left, self.operand(right, second)]
+    }
+
+    fn binary(&self, id: usize, operator: Operator, pair: &[Expression; 2]) -> (String, Binding) {
+        let Some(sign) = self.sign(id, operator) else {
+            let prefix = if self.cares[&id] == Care::Overflow { "checked" } else { "floor" };
+            let name = ["add", "sub", "mul", "div", "mod", "shl", "shr"][operator as usize];
+            return (format!("{prefix}_{name}({})", self.listed(pair)), Binding::Atom);
+        };
+        let is_chain = matches!(pair[0].kind, Kind::Binary(inner, _) if inner == operator);
+        let (own, operands) = match operator {
+            Operator::Add | Operator::Subtract => (Binding::Sum, [Binding::Sum, Binding::Product]),
+            Operator::Multiply | Operator::Divide | Operator::Modulo => {
+                (Binding::Product, [Binding::Product, Binding::Sign])
+            }
+            _ => (Binding::Bits, [if is_chain { Binding::Bits } else { Binding::Sign }, Binding::Sign]),
+        };
+        let [mut left, right] = self.sides(pair, operands);
+        // A shift has the type of its left side alone.
+        if matches!(operator, Operator::ShiftLeft | Operator::ShiftRight) {
+            left = self.widened(&pair[0], operands[0]);
+        }
+        (format!("{left} {sign} {right}"), own)
+    }
+
+    fn select(&self, [test, then, otherwise]: &[Expression; 3]) -> String {
+        let (test, chosen) = (self.operand(test, Binding::Or), self.operand(then, Binding::Or));
+        match (self.language, &otherwise.kind) {
+            (Cpp, _) => format!("{test} ? {chosen} : {}", self.expression(otherwise)),
+            (Python, _) => format!("{chosen} if {test} else {}", self.expression(otherwise)),
+            (Rust, Kind::Select(rest)) => {
+                format!("if {test} {{ {} }} else {}", self.owned(then), self.select(rest))
+            }
+            (Rust, _) => format!("if {test} {{ {} }} else {{ {} }}", self.owned(then), self.owned(otherwise)),
+        }
+    }
+
+    fn call(&self, name: &str, arguments: &[Expression]) -> (String, Binding) {
+        let parameters = self.module.function(name).map_or(&[][..], |function| &function.parameters);
+        let passed = |index: usize| self.argument(&arguments[index], parameters[index].1);
+        let Some(pattern) = idiom(name, self.language) else {
+            self.used.borrow_mut().insert(name.to_owned());
+            return (
+                format!("{name}({})", (0..arguments.len()).map(passed).collect::<Vec<_>>().join(", ")),
+                Binding::Atom,
+            );
+        };
+        let (mut text, mut letters) = (String::new(), pattern.trim_start_matches('~').chars());
+        while let Some(letter) = letters.next() {
+            match (
+                letter,
+                "$#".contains(letter)
+                    .then(|| letters.next()?.to_digit(10))
+                    .flatten()
+                    .map(|digit| digit as usize),
+            ) {
+                ('$', Some(index)) => text += &passed(index),
+                (_, Some(index)) if is_narrow(&arguments[index]) && pattern.contains('.') => {
+                    text += &format!("({})", passed(index))
+                }
+                (_, Some(index)) => text += &self.operand(&arguments[index], Binding::Atom),
+                _ => text.push(letter),
+            }
+        }
+        (text, if pattern.starts_with('~') { Binding::Loose } else { Binding::Atom })
+    }
+
+    fn map(&self, item: &str, [list, test, value]: &[Expression; 3]) -> String {
+        let test = Some(test).filter(|test| !test.is_true()).map(|test| self.operand(test, Binding::Or));
+        let (is_copy, is_read) = (value.as_variable() == Some(item), value.reads(item));
+        let value = self.expression(value);
+        match self.language {
+            Cpp => {
+                let apply = |function: &str, list: String, body: &str| {
+                    format!("{function}({list}, [&](Int {item}) {{ return {body}; }})")
+                };
+                let kept =
+                    test.iter().fold(self.expression(list), |list, test| apply("filtered", list, test));
+                if is_copy { kept } else { apply("mapped", kept, &value) }
+            }
+            Rust => {
+                let filter = test.map(|test| format!(".filter(|&&{item}| {test})")).unwrap_or_default();
+                let map = if is_copy {
+                    ".copied()".to_owned()
+                } else {
+                    format!(".map(|{}| {value})", if is_read { format!("&{item}") } else { "_".to_owned() })
+                };
+                format!("{}.iter(){filter}{map}.collect::<Vec<Int>>()", self.operand(list, Binding::Atom))
+            }
+            Python => {
+                let filter = test.map(|test| format!(" if {test}")).unwrap_or_default();
+                format!("[{value} for {item} in {}{filter}]", self.operand(list, Binding::Or))
+            }
+        }
+    }
+}
+
+/// Whether a compiler could give this number a narrower type than `Int`.
+pub(super) fn is_narrow(expression: &Expression) -> bool {
+    match &expression.kind {
+        Kind::Number(_) | Kind::Letter(_) => true,
+        Kind::Select(parts) => is_narrow(&parts[1]) && is_narrow(&parts[2]),
+        _ => false,
+    }
+}

@@ -1,0 +1,121 @@
+//! How each language spells the library's functions, and what it must define or import to do so.
+
+use std::collections::HashSet;
+
+use grundy_core::Recipe;
+
+use crate::Language;
+
+/// A function, and a call of it in C++, Rust and Python. Where that is empty, the call is a plain one.
+///
+/// `$0` is an argument as a function would be given it, and `#0` is one that a method can follow. What starts
+/// with `~` needs brackets to be an operand.
+const IDIOMS: &[(&str, [&str; 3])] = &[
+    ("has_input", ["", "has_input(&mut input)", ""]),
+    ("line_goes_on", ["", r#"~input.last().map_or(false, |&word| word != "\n")"#, r#"~WORDS[-1] != "\n""#]),
+    ("read_number", ["", "read_number(&mut input)", "int(next_word())"]),
+    ("read_word", ["", "read_word(&mut input)", r#"list(next_word().encode("ascii"))"#]),
+    ("print_text", [r"std::cout << #0 << '\n'", r#"writeln!(output, "{}", $0).unwrap()"#, "print($0)"]),
+    (
+        "print_number",
+        [r"std::cout << decimal($0) << '\n'", r#"writeln!(output, "{}", $0).unwrap()"#, "print($0)"],
+    ),
+    ("print_parts", ["", r#"writeln!(output, "{}", parts_text($0, $1)).unwrap()"#, ""]),
+    ("new_table", ["List()", "Vec::new()", "[]"]),
+    ("new_memo", ["Memo()", "Memo::new()", "{}"]),
+    ("append", ["#0.push_back($1)", "#0.push($1)", "#0.append($1)"]),
+    ("extend", ["", "#0.extend_from_slice($1)", "#0.extend($1)"]),
+    ("pop", ["#0.pop_back()", "#0.pop()", "#0.pop()"]),
+    ("remember", ["#0[$1] = $2", "#0.insert(#1.to_vec(), $2)", "#0[tuple($1)] = $2"]),
+    ("recall", ["", "", "#0.get(tuple($1), -1)"]),
+    ("same", ["~#0 == #1", "~#0[..] == #1[..]", "~#0 == #1"]),
+    ("len", ["Int(#0.size())", "~#0.len() as Int", ""]),
+    ("min", ["std::min<Int>($0, $1)", "Int::min($0, $1)", ""]),
+    ("max", ["std::max<Int>($0, $1)", "Int::max($0, $1)", ""]),
+    ("abs", ["absolute($0)", "Int::abs($0)", ""]),
+    ("min_of", ["", "", "min($0, default=0)"]),
+    ("max_of", ["", "", "max($0, default=0)"]),
+    ("bit_length", ["", "", "#0.bit_length()"]),
+    ("bit_count", ["", "", r#"bin($0).count("1")"#]),
+    ("isqrt", ["", "", "math.isqrt($0)"]),
+    ("gcd", ["", "", "math.gcd($0, $1)"]),
+    ("power", ["", "", "~#0 ** #1"]),
+    ("natural", ["~$0", "~$0", "~$0"]),
+    ("last", ["#0.back()", "#0[#0.len() - 1]", "#0[-1]"]),
+    ("list", ["#0", "#0.to_vec()", ""]),
+    ("reversed", ["", "", "#0[::-1]"]),
+    ("count", ["count_of($0, $1)", "count_of($0, $1)", "#0.count($1)"]),
+    ("index", ["index_of($0, $1)", "index_of($0, $1)", "#0.index($1)"]),
+    ("sum", ["", "#0.iter().sum::<Int>()", ""]),
+    ("every", ["", "", "#0[$1::$2]"]),
+    ("but_last", ["", "", "#0[:-1]"]),
+    ("set", ["", "", "sorted(set($0))"]),
+];
+
+/// What each language imports, after the names that call for it.
+const IMPORTS: [&[(&str, &str)]; 3] = [
+    &[
+        ("min max clamp min_element max_element count find sort", "#include <algorithm>"),
+        ("isspace", "#include <cctype>"),
+        ("EOF", "#include <cstdio>"),
+        ("exit", "#include <cstdlib>"),
+        ("cin cout cerr", "#include <iostream>"),
+        ("map", "#include <map>"),
+        ("accumulate", "#include <numeric>"),
+        ("string", "#include <string>"),
+        ("tie", "#include <tuple>"),
+        ("vector", "#include <vector>"),
+    ],
+    &[("writeln", "use std::io::{Read, Write};")],
+    &[("math", "import math"), ("sys", "import sys")],
+];
+
+/// Definitions, each after a line `@ NAME`, and after those that it uses. What is between backticks
+/// passes over a `+`.
+const RUNTIMES: [&str; 3] = [
+    include_str!("../../runtime/cpp.txt"),
+    include_str!("../../runtime/rust.txt"),
+    include_str!("../../runtime/python.txt"),
+];
+
+/// The pattern of a call of `function`, unless it is a plain one.
+pub(super) fn idiom(function: &str, language: Language) -> Option<&'static str> {
+    let (_, patterns) = IDIOMS.iter().find(|(name, _)| *name == function)?;
+    Some(patterns[language as usize]).filter(|pattern| !pattern.is_empty())
+}
+
+/// The definitions that `code` needs. With `skips_plus`, a `+` between words is passed over.
+pub(super) fn runtime(code: &str, language: Language, skips_plus: bool) -> Vec<String> {
+    let (mut used, mut needed) = (names_in(code), Vec::new());
+    let entries = RUNTIMES[language as usize].rsplit("@ ").filter_map(|entry| entry.split_once('\n'));
+    for (name, definition) in entries {
+        if used.contains(name) {
+            used.extend(names_in(definition));
+            let mut pieces: Vec<&str> = definition.trim_end().split('`').collect();
+            if let ([_, optional, _], false) = (&mut pieces[..], skips_plus) {
+                *optional = "";
+            }
+            needed.insert(0, pieces.concat());
+        }
+    }
+    needed
+}
+
+/// The lines that import what `code` uses.
+pub(super) fn imports(code: &str, language: Language) -> String {
+    let used = names_in(code);
+    let needed = IMPORTS[language as usize]
+        .iter()
+        .filter(|(names, _)| names.split(' ').any(|name| used.contains(name)));
+    needed.map(|(_, line)| *line).collect::<Vec<_>>().join("\n")
+}
+
+/// Every name in `code`.
+pub(crate) fn names_in(code: &str) -> HashSet<String> {
+    let mut names = HashSet::new();
+    Recipe::substitute(code, |name| {
+        names.insert(name.to_owned());
+        None
+    });
+    names
+}
