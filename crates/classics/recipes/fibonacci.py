@@ -8,8 +8,7 @@ def least_term(n, factor):
     while terms[-1] < n:
         while terms[step] * factor < terms[-1]:
             step += 1
-        term = terms[-1] + terms[step]
-        terms.append(term)
+        terms.append(terms[-1] + terms[step])
     for term in terms[::-1]:
         if term < n:
             n -= term

@@ -87,10 +87,7 @@ impl<R: Recurrence> Table<R> {
     pub(crate) fn recipe(&self, gives: Gives, n: &str) -> Option<Recipe> {
         let table = self.0.1.borrow();
         let (preperiod, period) = table.cycle?;
-        let index = match preperiod {
-            0 => format!("{n} % {period}"),
-            _ => format!("{n} if {n} < {preperiod} else {preperiod} + ({n} - {preperiod}) % {period}"),
-        };
+        let index = folded(n, preperiod, period);
         let values = table.values[..preperiod + period].iter().map(|&value| -> u32 { value.into() });
         Some(Recipe::new(gives, format!("VALUES[{index}]")).using(&Recipe::table("VALUES", values)))
     }
@@ -217,6 +214,14 @@ impl<R: Recurrence> Values<R> {
             self.cycle = game.cycle(&self.values, budget)?;
         }
         Ok(())
+    }
+}
+
+/// Code for the first heap that has the same place in the period as the heap `n`.
+pub(crate) fn folded(n: &str, preperiod: usize, period: usize) -> String {
+    match preperiod {
+        0 => format!("{n} % {period}"),
+        _ => format!("{n} if {n} < {preperiod} else {preperiod} + ({n} - {preperiod}) % {period}"),
     }
 }
 

@@ -17,6 +17,10 @@ pub struct FormArgs {
     #[arg(long)]
     count: bool,
 
+    /// A line with no count may hold a sum
+    #[arg(long)]
+    sums: bool,
+
     /// Each test gives this parameter: after the count, or else after the position
     #[arg(long, value_name = "NAME")]
     read: Vec<String>,
@@ -51,6 +55,7 @@ impl FormArgs {
         Form {
             tests: self.tests,
             count: self.count,
+            sums: self.sums,
             read: self.read.clone(),
             input: self.input.iter().cloned().collect(),
             names: self.names.clone(),

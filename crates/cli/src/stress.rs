@@ -25,7 +25,9 @@ const SINGLE_TESTS: [usize; 2] = [120, 60];
 /// The most tests in the first run. Each later one has more, so that an early fault is soon pinned down.
 const FIRST_BATCH: usize = 10;
 /// How many lots of smaller tests are tried after a large one fails, and their size.
-const SHRINKING: (usize, usize) = (12, 40);
+const SHRINKING: (usize, usize) = (16, 60);
+/// How many of those lots may pass before the search for a smaller fault ends.
+const MOST_MISSES: usize = 2;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -53,9 +55,9 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "10^18", value_parser = parse_natural, help_heading = "The tests")]
     max: Nat,
 
-    /// Put sums on a line too; after a count they always are
-    #[arg(long, help_heading = "The tests")]
-    sums: bool,
+    /// Keep to the positions at which this Python expression holds, such as "a <= b"
+    #[arg(long = "where", value_name = "EXPR", help_heading = "The tests")]
+    condition: Option<String>,
 
     /// Give each run of the program one test alone
     #[arg(long, help_heading = "The tests")]
@@ -89,15 +91,20 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
     let judge = args.game.load(&args.limits)?;
     let mut examiner = args.limits.run(|budget| {
         let example = form::example(&args.example, judge, budget)?;
-        let scope =
-            Scope { min: args.min.clone(), max: args.max.clone(), sums: args.sums, seed: args.seed, example };
+        let scope = Scope {
+            min: args.min.clone(),
+            max: args.max.clone(),
+            condition: args.condition.clone(),
+            seed: args.seed,
+            example,
+        };
         Examiner::new(judge, &args.form.form(), &scope, budget)
     })?;
     let [small_count, large_count] = if args.single { SINGLE_TESTS } else { TESTS };
     let small = args.limits.run(|budget| examiner.small(small_count, budget));
     if small.is_empty() {
         let error = Diagnostic::new("no small position is legal and has a certain answer")
-            .help("check `--min` and `--max`, and try `grundy solve` on one");
+            .help("check `--min`, `--max` and `--where`, and try `grundy solve` on one");
         return Err(Stop::Limit(Limit::Steps, Some(Box::new(error))).into());
     }
     let mut large = None;
@@ -146,11 +153,13 @@ fn first_fault(args: &Args, examiner: &Examiner, cases: &[Case]) -> Result<Optio
 
 /// The smallest fault that more tests below this one show. Each hang would cost a whole timeout.
 fn shrink(args: &Args, examiner: &mut Examiner, mut fault: Fault) -> Result<Fault, Failure> {
+    let mut misses = 0;
     for _ in 0..SHRINKING.0 {
         let Some(size) = fault.size_to_beat().cloned() else { break };
         let smaller = args.limits.run(|budget| examiner.large(SHRINKING.1, Some(&size), budget));
         match first_fault(args, examiner, &smaller)? {
             Some(smaller) => fault = smaller,
+            None if misses < MOST_MISSES => misses += 1,
             None => break,
         }
     }

@@ -52,6 +52,15 @@ pub enum Gives {
     Code,
     /// The heap of misère Nim that the part plays like, in any sum of such parts.
     MisereHeap,
+    /// The part's element of the misère quotient. The recipe defines `elements_lose`, of those of a whole sum.
+    Element,
+}
+
+impl Gives {
+    /// Whether the results of the parts settle a sum.
+    pub fn covers_sums(self) -> bool {
+        !matches!(self, Gives::Loses | Gives::Code)
+    }
 }
 
 impl Recipe {

@@ -8,6 +8,7 @@
 # Input and output
 def has_input() -> bool: ...
 def line_goes_on() -> bool: ...
+def skips_plus() -> bool: ...
 def read_number(): ...
 def read_word() -> list: ...
 def print_text(text: str) -> None: ...
@@ -121,6 +122,11 @@ def set(a: list) -> list:
 
 def entry(table: list, i):
     return table[i] if 0 <= i < len(table) else 0
+
+
+def run_entry(ends: list, values: list, i):
+    "An entry of a table in which each value runs from the last end up to its own."
+    return entry(values, sum(end <= i for end in ends)) if i >= 0 else 0
 
 
 def find_row(table: list, width, key: list):

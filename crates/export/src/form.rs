@@ -10,6 +10,8 @@ pub struct Form {
     pub tests: bool,
     /// Whether a position starts with the number of its heaps.
     pub count: bool,
+    /// Whether a line with no count may hold a sum. Where the law covers sums, a program takes them anyway.
+    pub sums: bool,
     /// The parameters that each test gives: after the count if there is one, and otherwise after the position.
     pub read: Vec<String>,
     /// All that a test gives, in order, in place of `count` and `read`: `count`, `position` or the names of its

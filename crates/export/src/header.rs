@@ -10,8 +10,10 @@ use crate::range::Range;
 /// More lines of a docstring than this would bury the program.
 const MOST_LINES: usize = 20;
 
+/// `has_gaps` says that the code checks for positions that its law does not cover.
+///
 /// The first two lines have no user's text, since Python looks there for the name of an encoding.
-pub(crate) fn text(program: &Program<'_>, range: &Range) -> String {
+pub(crate) fn text(program: &Program<'_>, range: &Range, has_gaps: bool) -> String {
     let (rules, engine) = (&program.findings.rules, &program.engine);
     let is_read =
         |name: &str| program.request.reading.parameters.iter().any(|parameter| parameter.name == name);
@@ -34,6 +36,9 @@ pub(crate) fn text(program: &Program<'_>, range: &Range) -> String {
         }),
     );
     let certainty = match engine.certainty {
+        _ if engine.proves_one_part && !program.runs_start() => {
+            "proved for a single heap. For a sum it is conjectured"
+        }
         Certainty::Conjectured => "conjectured. It held wherever it was checked, but is not proved",
         certainty => certainty.name(),
     };
@@ -42,6 +47,7 @@ pub(crate) fn text(program: &Program<'_>, range: &Range) -> String {
         String::new(),
         format!("Range: {}", covered(program, range)),
     ]);
+    lines.extend(has_gaps.then(|| "So does a position for which the law gives no value.".to_owned()));
     if !program.request.options.function {
         lines.push(format!("Input: {}.", input(program)));
     }
@@ -87,7 +93,7 @@ fn covered(program: &Program<'_>, range: &Range) -> String {
         ""
     };
     format!(
-        "{}. The arithmetic is exact there{integers}, and anything else stops the program with an error.{checks}",
+        "{}. The arithmetic is exact there{integers}.{checks} Any other input stops the program with an error.",
         clauses.join(", ")
     )
 }

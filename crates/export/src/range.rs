@@ -43,9 +43,11 @@ pub(crate) fn write(program: &Program<'_>, budget: &Budget) -> Result<String, St
         bits: range.bits.unwrap_or(0),
         cares: &cares,
         roots: &roots,
-        skips_plus: program.takes_sums(),
+        skips_plus: program.takes_sums() && !program.has_piles(),
     };
-    Ok(write::write(&module, &header::text(program, &range), &target))
+    let code = write::write(&module, &target);
+    let has_gaps = code.contains("the law does not cover");
+    Ok(format!("{}\n{code}", write::comment(&header::text(program, &range, has_gaps), "", options.language)))
 }
 
 pub(crate) fn set_max(module: &mut Module, max: &Nat) {

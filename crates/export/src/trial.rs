@@ -90,7 +90,7 @@ fn try_settings(program: &mut Program<'_>, budget: &Budget) -> Result<(), Stop> 
                     "its law does not hold when {} = {}",
                     parameters[0].name, setting[0]
                 ))
-                .help("give `--method search --max N`, for a table")
+                .help("give `--max N`, for a program that builds a table")
                 .into());
             }
         }
@@ -125,7 +125,7 @@ impl<'a> Runner<'a> {
             skips_plus: false,
         };
         // Rules have no exceptions, and must have moves.
-        let text = write(&module, "", &target).replace("raise ValueError(message)", "assert False")
+        let text = write(&module, &target).replace("raise ValueError(message)", "assert False")
             + "\ndef moves(n):\n    return []\n";
         let code = Rules::load(
             &grundy_rules::Program::compile(Source::new("the exported program", text))?,
@@ -202,6 +202,7 @@ impl<'a> Runner<'a> {
         let is_right = match program.gives() {
             Gives::Value => verdict.grundy.clone().map(Int::from) == Some(result),
             Gives::Loses | Gives::MisereHeap => result.is_one() == (verdict.code() == 0),
+            Gives::Element => return None,
             Gives::Code => result == verdict.code().into(),
         };
         let wanted = match (program.request.options.form.print, is_right) {

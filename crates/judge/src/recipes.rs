@@ -46,7 +46,11 @@ pub struct Split {
 impl Judge {
     /// A small position of the game, as the arguments that are typed.
     pub fn example(&self, budget: &Budget) -> Result<Vec<Value>, Stop> {
-        Ok(example::choose(&self.study, None, budget)?.0.typed)
+        let catalogued = self.study.builtin.as_ref().filter(|_| !self.study.settings.no_start);
+        let typed =
+            catalogued.map(|builtin| self.study.rules.read(builtin.example(), true, budget)).transpose()?;
+        let typed = typed.and_then(|typed| typed.into_iter().next()).map(|(arguments, _)| arguments);
+        Ok(example::choose(&self.study, typed, budget)?.0.typed)
     }
 
     /// Judges the whole game, and gives its laws as code. `needs_values` makes it work hard for those that
@@ -103,11 +107,10 @@ pub(crate) fn seek_laws(
 ) -> Result<(Example, Value, Option<Claim>), Stop> {
     let (example, position) = example::choose(study, typed, budget)?;
     let theorem = judgement::judge(study, Some(example.typed.clone()), budget)?.theorem;
+    let needs_values = needs_values || study.build_part(&example.typed, budget)??.single().is_none();
     let example = Example { needs_value: example.needs_value || needs_values, ..example };
     let has_sums = study.is_normal_impartial() || study.rules.is_misere() && !study.rules.has_outcome();
-    let is_enough = |(_, recipe): &(Claim, Recipe)| {
-        !(needs_values && has_sums) || matches!(recipe.gives, Gives::Value | Gives::MisereHeap)
-    };
+    let is_enough = |(_, recipe): &(Claim, Recipe)| !(needs_values && has_sums) || recipe.gives.covers_sums();
     for discoverer in pattern::DISCOVERERS {
         if !study.settings.search_only && !laws(study, budget).iter().any(is_enough) {
             pattern::discover(study, *discoverer, &example, budget)?;

@@ -11,7 +11,7 @@ def last_start(n, first: list, factor, lag, constant, divisor) -> list:
         earlier = starts[len(starts) - lag] if lag > 0 else 0
         start = (factor * starts[-1] + earlier + constant) // divisor
         starts.append(start)
-    index = len([start for start in starts if start <= n]) - 1
+    index = len([x for x in starts if x <= n]) - 1
     return [starts[index] if index >= 0 else -1, index]
 
 

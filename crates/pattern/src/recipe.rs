@@ -7,6 +7,8 @@ use grundy_logic::{Automaton, Binary, Formula, FormulaKind, Linear, Numeration, 
 /// Code for anything larger would not be a short program.
 const MOST_NODES: usize = 4000;
 const MOST_DEPTH: usize = 60;
+/// A table whose runs of one value average more than this is written run by run.
+const LONG_RUN: usize = 8;
 
 /// Writes expressions, and gathers the definitions that they use.
 ///
@@ -110,6 +112,24 @@ impl Coder {
                     self.term(then, names)?,
                     self.formula(test, names)?,
                     self.term(otherwise, names)?
+                )
+            }
+            TermKind::Lookup(entries, index)
+                if entries.chunk_by(Int::eq).count() * LONG_RUN < entries.len() =>
+            {
+                let runs = || entries.chunk_by(Int::eq);
+                let ends: Vec<usize> = runs()
+                    .scan(0, |end, run| {
+                        *end += run.len();
+                        Some(*end)
+                    })
+                    .collect();
+                let values: Vec<&Int> = runs().map(|run| &run[0]).collect();
+                format!(
+                    "run_entry({}, {}, {})",
+                    self.table("ENDS", &ends),
+                    self.table("TABLE", &values),
+                    self.term(index, names)?
                 )
             }
             TermKind::Lookup(entries, index) => {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use grundy_core::{Budget, Int, Stop};
-use grundy_logic::{Formula, Term};
+use grundy_logic::{Formula, Solver, Term};
 use hashbrown::HashMap;
 
 use crate::{Coder, Grammar, Grid, Rows, fit_formula, fit_term};
@@ -18,6 +18,7 @@ const MOST_ROWS: usize = 2000;
 const SLOWEST_FALL: u32 = 1 << 22;
 /// The most positions of one value that are kept.
 const MOST_SOURCES: usize = 16;
+const UNCOVERED: &str = "the law does not cover this position";
 
 /// A function defined by cases, of which the first that applies counts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -113,12 +114,17 @@ impl Recurrence {
         let adds = !self.0.iter().all(is_copied);
         let mut body =
             String::from(if adds { "    total = 0\n    weight = 1\n" } else { "" }) + "    while True:\n";
+        let budget = Budget::unlimited().with_steps(100_000);
+        let always = |claim: &Formula| Solver::new(&budget).is_valid(claim).unwrap_or(false);
+        let is_exhaustive = always(&Formula::any(self.0.iter().map(|case| case.test.clone())));
         for (index, case) in self.0.iter().enumerate() {
             let term = coder.term(&case.term, &names)?;
+            let test =
+                if is_exhaustive && index + 1 == self.0.len() { true.into() } else { case.test.clone() };
             body += &format!(
                 "        {} {}:\n",
                 if index == 0 { "if" } else { "elif" },
-                coder.formula(&case.test, &names)?
+                coder.formula(&test, &names)?
             );
             let Some((factor, earlier)) = &case.recall else {
                 body +=
@@ -129,26 +135,21 @@ impl Recurrence {
             let is_before = pairs().rfold(Formula::from(false), |later, (new, old)| {
                 new.less_than(&old) | new.equals(&old) & later
             });
-            let keeps_pace =
-                |(new, old): (&Term, Term)| new.at_least(&old) | (&old - new).at_least(&old / SLOWEST_FALL);
-            let mut descends = coder.formula(&(is_before & Formula::all(pairs().map(keeps_pace))), &names)?;
-            let earlier = earlier.iter().map(|term| coder.term(term, &names)).collect::<Option<Vec<_>>>()?;
-            descends.extend(
-                earlier.iter().filter(|new| !names.contains(new)).map(|new| format!(" and {new} >= 0")),
-            );
-            body +=
-                &format!("            assert {descends}, 'the recurrence does not reach this position'\n");
+            let keeps_pace = |(new, old): (&Term, Term)| {
+                new.at_least(0) & (new.at_least(&old) | ((&old - new) * SLOWEST_FALL).at_least(&old))
+            };
+            let descends = is_before & Formula::all(pairs().map(keeps_pace));
+            if !always(&case.test.implies(&descends)) {
+                body += &format!("            assert {}, '{UNCOVERED}'\n", coder.formula(&descends, &names)?);
+            }
             if adds {
                 body += &format!("            total += weight * {term}\n            weight *= {factor}\n");
             }
-            let natural = earlier
-                .iter()
-                .map(|new| if names.contains(new) { new.clone() } else { format!("natural({new})") });
-            body += &format!("            {listed} = {}\n", natural.collect::<Vec<_>>().join(", "));
+            let earlier = earlier.iter().map(|term| Some(format!("natural({})", coder.term(term, &names)?)));
+            body += &format!("            {listed} = {}\n", earlier.collect::<Option<Vec<_>>>()?.join(", "));
         }
-        if self.0.last()?.test.as_constant() != Some(true) {
-            body +=
-                "        else:\n            assert False, 'the recurrence does not reach this position'\n";
+        if !is_exhaustive {
+            body += &format!("        else:\n            assert False, '{UNCOVERED}'\n");
         }
         let name = coder.define("recurrence", |name| format!("def {name}({listed}):\n{body}"));
         Some(format!("{name}({})", arguments.join(", ")))

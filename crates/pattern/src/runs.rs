@@ -137,6 +137,12 @@ impl Runs {
         format!("{}({n})", coder.define("run_value", |name| format!("def {name}(n):\n{body}")))
     }
 
+    /// False only if no run has this value.
+    pub fn may_give(&self, value: i64) -> bool {
+        self.irregular.iter().any(|run| run.1 == value)
+            || self.strands.iter().any(|it| it.value == value || it.rise != 0)
+    }
+
     /// The factor by which the starts grow, if it is a whole number: a base in which they look simple.
     pub fn base(&self) -> Option<u32> {
         match self.strands.first()?.growth {

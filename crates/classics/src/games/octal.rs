@@ -157,6 +157,6 @@ impl Classic for Octal {
     }
 
     fn recipe(&self, play: Play, [n, _]: &Terms) -> Option<Recipe> {
-        self.table.recipe(Gives::Value, n).filter(|_| play == Play::Normal)
+        if play == Play::Misere { self.misere.recipe(n) } else { self.table.recipe(Gives::Value, n) }
     }
 }

@@ -24,6 +24,8 @@ pub(crate) struct Engine {
     /// The type of what it keeps from one position to the next, if anything: `Table` or `Memo`.
     pub store: Option<&'static str>,
     pub certainty: Certainty,
+    /// Whether the winner of a single part is proved, though the rest is less sure.
+    pub proves_one_part: bool,
     /// Headings and paragraphs, for the top of the program.
     pub about: Vec<(&'static str, String)>,
     /// Whether it is yet to be seen to hold under other settings of the parameters that are read.
@@ -85,7 +87,7 @@ impl Request<'_> {
     fn needs_values(&self, judge: &Judge) -> bool {
         let counts_parts =
             self.reading.has_count() && judge.rules().signature(!self.settings.no_start).rest.is_none();
-        counts_parts || self.options.form.print == Print::Grundy
+        counts_parts || self.options.form.sums || self.options.form.print == Print::Grundy
     }
 }
 
@@ -98,12 +100,47 @@ fn laws(findings: &Findings, needs_values: bool, request: &Request<'_>, budget: 
     engines.extend(findings.split.iter().filter_map(|split| piles::engine(split, findings, request, budget)));
     engines.retain(|Engine { recipe, certainty, .. }| {
         (recipe.is_typed || !takes_any_number || recipe.arguments.contains(&Operand::Piles))
-            && (!needs_values || matches!(recipe.gives, Gives::Value | Gives::MisereHeap))
+            && (!needs_values || recipe.gives.covers_sums())
             && (*certainty > Certainty::Conjectured || !request.settings.certain)
             && recipe.definitions.len() + recipe.result.len() <= LONGEST_CODE
     });
-    engines.sort_by_key(|it| (Reverse(it.certainty), matches!(it.recipe.gives, Gives::Loses | Gives::Code)));
+    engines.sort_by_key(|it| (Reverse(it.certainty), !it.recipe.gives.covers_sums()));
+    if let Some(both) = engines
+        .iter()
+        .find_map(|values| with_sums(&engines[0], values))
+        .filter(|_| request.options.form.print == Print::Winner)
+    {
+        engines.insert(0, both);
+    }
     engines
+}
+
+/// An engine that is as sure as `winners` of one heap, and takes sums by the less sure `values`.
+fn with_sums(winners: &Engine, values: &Engine) -> Option<Engine> {
+    let (first, second) = (&winners.recipe, &values.recipe);
+    let is_one_heap =
+        |recipe: &Recipe| recipe.arguments == [Operand::Number] && !recipe.is_typed && !recipe.is_signed;
+    let is_sure_of_one = first.gives == Gives::Loses
+        && winners.certainty == Certainty::Proved
+        && values.certainty == Certainty::Conjectured
+        && is_one_heap(first);
+    let adds_sums = second.gives == Gives::Value
+        && second.conditions.is_empty()
+        && is_one_heap(second)
+        && !values.is_stretched;
+    (is_sure_of_one && adds_sums).then(|| {
+        let [definitions, value] =
+            [&second.definitions, &second.result].map(|code| piles::renamed(code, &second.definitions, "_0"));
+        let result = format!("0 if {} else max({value}, 1)", first.result);
+
+        let about = [&winners.about[..], &values.about[..]].concat();
+        Engine {
+            recipe: Recipe { gives: Gives::Value, result, ..first.clone().using(&definitions) },
+            about,
+            proves_one_part: true,
+            ..values.clone()
+        }
+    })
 }
 
 /// The law as an engine, unless it has no place for some parameter that is read.
@@ -147,7 +184,14 @@ fn of_law(claim: &Claim, recipe: &Recipe, findings: &Findings, request: &Request
         (if is_proved && !is_stretched { "Proof" } else { "Evidence" }, claim.grounds.clone()),
     ];
     let certainty = if is_stretched { Certainty::Conjectured } else { claim.certainty };
-    (placed.len() == read.len()).then_some(Engine { recipe, store: None, certainty, about, is_stretched })
+    (placed.len() == read.len()).then_some(Engine {
+        recipe,
+        store: None,
+        proves_one_part: false,
+        certainty,
+        about,
+        is_stretched,
+    })
 }
 
 /// Adds a constant, under a name that no header or table has.
@@ -163,8 +207,7 @@ fn define(name: &str, value: &Int, definitions: &mut String) -> String {
 fn lack_of_law(findings: &Findings, request: &Request<'_>) -> Diagnostic {
     let read: Vec<&str> =
         request.reading.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
-    let has_winners =
-        findings.laws.iter().any(|(_, recipe)| matches!(recipe.gives, Gives::Loses | Gives::Code));
+    let has_winners = findings.laws.iter().any(|(_, recipe)| !recipe.gives.covers_sums());
     let sure = if request.settings.certain { "certain " } else { "" };
     let reason = match &findings.theorem {
         _ if request.settings.search_only => "only search was asked for".to_owned(),

@@ -21,6 +21,7 @@ pub(super) fn engine(
     let mut sum = Engine {
         recipe: Recipe::default(),
         store: None,
+        proves_one_part: false,
         certainty: split.certainty,
         about,
         is_stretched: false,
@@ -47,8 +48,9 @@ pub(super) fn engine(
         let function = Recipe::substitute(&function, |name| {
             arguments.get(name.strip_prefix('_')?.parse::<usize>().ok()?).cloned()
         });
-        let suffix = if index == 0 { String::new() } else { format!("_{}", index + 1) };
-        sum.recipe.definitions += &renamed(&format!("{}\n{function}", own.recipe.definitions), &suffix);
+        let suffix = if index == 0 { String::new() } else { format!("_0{}", index + 1) };
+        let definitions = format!("{}\n{function}", own.recipe.definitions);
+        sum.recipe.definitions += &renamed(&definitions, &definitions, &suffix);
         calls.push(format!("pile_value{suffix}({}", if own.store.is_some() { "_table, " } else { "" }));
         sum.about
             .extend(own.about.into_iter().map(|(heading, text)| (heading, format!("for a pile, {text}"))));
@@ -73,12 +75,12 @@ pub(super) fn engine(
     Some(sum)
 }
 
-/// `definitions`, with `suffix` after every name that they define.
-fn renamed(definitions: &str, suffix: &str) -> String {
+/// `code`, with `suffix` after every name that `definitions` define.
+pub(super) fn renamed(code: &str, definitions: &str, suffix: &str) -> String {
     let headings = definitions.lines().filter(|line| !line.starts_with(' '));
     let defined: Vec<&str> = headings
         .filter_map(|line| line.trim_start_matches("def ").split([' ', '(']).next())
         .filter(|name| !name.is_empty())
         .collect();
-    Recipe::substitute(definitions, |name| defined.contains(&name).then(|| format!("{name}{suffix}")))
+    Recipe::substitute(code, |name| defined.contains(&name).then(|| format!("{name}{suffix}")))
 }

@@ -89,6 +89,7 @@ pub(super) fn engine(findings: &Findings, request: &Request<'_>, budget: &Budget
     Ok(Engine {
         recipe: Recipe { arguments: vec![Operand::Number; arity], ..recipe.using(&definitions) },
         store: Some(if is_array { "Table" } else { "Memo" }),
+        proves_one_part: false,
         certainty: Certainty::Computed,
         about: vec![("Method", method.to_owned())],
         is_stretched: false,
@@ -125,6 +126,7 @@ fn subtraction(rules: &Rules, arity: usize, max: &Nat, request: &Request<'_>) ->
     Ok(Engine {
         recipe: Recipe { arguments: vec![Operand::Number], ..recipe },
         store: Some("Table"),
+        proves_one_part: false,
         certainty: if is_certain { Certainty::Computed } else { Certainty::Conjectured },
         about: vec![("Method", method)],
         is_stretched: !is_certain,

@@ -1,5 +1,7 @@
 //! Large tests. Few large positions lose, so half are steered to a losing position or next to one.
 
+use std::collections::BTreeSet;
+
 use grundy_core::int::ops::BitTest;
 use grundy_core::{Budget, Int, Nat};
 use grundy_rules::Value;
@@ -33,31 +35,36 @@ impl Examiner {
             return Vec::new();
         }
         let settings: Vec<_> = (0..SETTINGS).map(|_| self.setting(&most)).collect();
-        let mut cases = Vec::new();
-        for turn in (0..4 * count).take_while(|_| budget.check().is_ok()) {
+        let (mut steered, mut others) = (BTreeSet::new(), BTreeSet::new());
+        for turn in (0..3 * count).take_while(|_| budget.check().is_ok()) {
+            let is_steered = turn % 2 == 0;
+            if (if is_steered { steered.len() } else { others.len() }) >= count / 2 {
+                continue;
+            }
             let most = if self.random.bool() {
                 most.clone()
             } else {
                 &most >> self.random.usize(0..=most.bit_len() * 5 / 6)
             };
             let mut draft = self.draft(settings[turn / 2 % SETTINGS].clone(), &most);
-            if cases.len() % 2 == 0
-                && let Some(losing) = self.losing_near(&draft, budget)
-            {
+            if is_steered {
+                let Some(losing) = self.losing_near(&draft, budget) else { continue };
                 draft = if self.random.u8(0..3) == 0 { self.neighbour(losing) } else { losing };
             }
             let is_in_scope =
                 self.is_in_scope(&draft) && below.is_none_or(|below| self.shape.size(&draft.parts) < *below);
-            cases.extend(is_in_scope.then(|| self.case(&draft, budget)).flatten());
-            if cases.len() == count {
-                break;
-            }
+            (if is_steered { &mut steered } else { &mut others })
+                .extend(is_in_scope.then(|| self.case(&draft, budget)).flatten());
         }
+        // Where losing positions run short the others are thinned to match, though never to nothing.
+        let mut others: Vec<Case> = others.into_iter().collect();
+        while others.len() > steered.len().max(count / 8) {
+            others.remove(self.random.usize(..others.len().max(2) - 1));
+        }
+        steered.extend(others);
         // A judge for each setting would be too many to keep.
         self.oracles.retain(|setting, _| setting.is_empty());
-        cases.sort();
-        cases.dedup();
-        cases
+        steered.into_iter().collect()
     }
 
     /// The largest size, going up by factors, at which some answer is certain.

@@ -1,5 +1,6 @@
 //! Sets tests whose answers are certain: every small position, and then large ones.
 
+mod condition;
 mod large;
 mod shape;
 
@@ -10,8 +11,9 @@ use grundy_core::{Budget, Diagnostic, Game, Int, Nat, Stop, Sum};
 use grundy_judge::{Judge, Settings};
 use grundy_rules::{Rules, Value};
 
+use self::condition::Condition;
 use self::shape::{Parts, Shape};
-use crate::form::{Field, Reading};
+use crate::form::{Field, Parameter, Reading};
 use crate::oracle::{Oracle, numbers, reloaded};
 use crate::{Form, Print, share};
 
@@ -27,8 +29,8 @@ pub struct Scope {
     pub min: Nat,
     /// The largest.
     pub max: Nat,
-    /// Whether a line may hold a sum. One that starts with a count always may.
-    pub sums: bool,
+    /// A Python expression over the typed arguments, which must hold for each part.
+    pub condition: Option<String>,
     /// The same seed gives the same tests.
     pub seed: u64,
     /// The arguments of a small position, where it is not plain what positions look like.
@@ -61,6 +63,7 @@ pub struct Examiner {
     reading: Reading,
     scope: Scope,
     shape: Shape,
+    condition: Option<Condition>,
     /// One for each setting of the parameters that are read.
     oracles: HashMap<Vec<Vec<Int>>, Oracle>,
     random: fastrand::Rng,
@@ -95,14 +98,19 @@ impl Examiner {
             &rules,
             !settings.no_start,
             scope.example.is_some(),
-            scope.sums || reading.has_count(),
+            form.sums || reading.has_count(),
         )?;
         if shape.varies() && !reading.ends_with_position() {
             return Err(Diagnostic::new("a position of any length must be the last thing on its line")
                 .help("say the order with `--input`")
                 .into());
         }
+        let condition = scope
+            .condition
+            .as_ref()
+            .map(|text| Condition::new(text, rules.signature(!settings.no_start), &example, budget));
         Ok(Examiner {
+            condition: condition.transpose()?,
             builtin: judge.builtin().cloned(),
             form: form.clone(),
             scope: scope.clone(),
@@ -157,7 +165,7 @@ impl Examiner {
     fn small_settings(&mut self) -> Vec<Vec<Vec<Int>>> {
         let parameters = &self.reading.parameters;
         let mut setting = |turn: usize| {
-            let value = |(index, parameter): (usize, &crate::form::Parameter)| match parameter.is_list {
+            let value = |(index, parameter): (usize, &Parameter)| match parameter.is_list {
                 true => distinct((0..=turn / 2).map(|_| self.random.u8(1..10).into())),
                 false => vec![SETTINGS[(turn + index * (turn + 1)) % SETTINGS.len()].into()],
             };
@@ -171,7 +179,7 @@ impl Examiner {
 
     fn oracle(&mut self, setting: &[Vec<Int>], budget: &Budget) -> Option<&mut Oracle> {
         if !self.oracles.contains_key(setting) {
-            let value = |(numbers, parameter): (&Vec<Int>, &crate::form::Parameter)| match parameter.is_list {
+            let value = |(numbers, parameter): (&Vec<Int>, &Parameter)| match parameter.is_list {
                 true => Value::list(numbers.iter().cloned().map(Value::from)),
                 false => numbers[0].clone().into(),
             };
@@ -201,6 +209,9 @@ impl Examiner {
     fn case(&mut self, draft: &Draft, budget: &Budget) -> Option<Case> {
         let (typed, print, budget) =
             (self.shape.typed(&draft.parts), self.form.print, budget.with_steps(STEPS));
+        if self.condition.as_ref().is_some_and(|condition| !condition.holds(&typed, &budget)) {
+            return None;
+        }
         let oracle = self.oracle(&draft.setting, &budget)?;
         let verdict = oracle.verdict(&typed, print == Print::Grundy, &budget)?;
         let step = if print.is_move() { oracle.first_move(&typed, &budget)? } else { None };

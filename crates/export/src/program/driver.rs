@@ -31,7 +31,7 @@ pub(super) fn source(program: &Program<'_>) -> String {
         };
     }
     if !reading.has_count() && !program.takes_sums() && !program.has_piles() {
-        test += "assert not line_goes_on(), 'the line goes on, but sums are not covered'\n";
+        test += "assert not line_goes_on(), 'the line goes on, but this program takes no sums'\n";
     }
     test += &answer(program);
     let tests = if form.tests {
@@ -66,6 +66,9 @@ fn position(program: &Program<'_>) -> String {
     let argument = |(index, kind): (usize, &Operand)| match kind {
         Operand::Number => format!("_t{index} = read_number()\n"),
         Operand::Word => format!("_t{index} = read_word()\n"),
+        Operand::Piles if program.takes_sums() => {
+            numbers(&format!("_t{index}"), "while line_goes_on() and not skips_plus()")
+        }
         Operand::Piles => {
             format!("{}{}", if index == 0 { seek } else { "" }, numbers(&format!("_t{index}"), rounds))
         }
@@ -100,10 +103,10 @@ fn answer(program: &Program<'_>) -> String {
     let winner = match program.gives() {
         Gives::Value => format!("print_text(TEXTS[0] if {value} != 0 else TEXTS[1])\n"),
         Gives::Loses => format!("print_text(TEXTS[1] if {call} else TEXTS[0])\n"),
-        Gives::MisereHeap if is_sum => {
-            "print_text(TEXTS[1] if misere_loses(_values) else TEXTS[0])\n".to_owned()
+        Gives::MisereHeap | Gives::Element => {
+            let values = if is_sum { "_values".to_owned() } else { format!("[{call}]") };
+            format!("print_text(TEXTS[1] if {}({values}) else TEXTS[0])\n", program.misere_test())
         }
-        Gives::MisereHeap => format!("print_text(TEXTS[1] if {call} == 1 else TEXTS[0])\n"),
         Gives::Code => format!(
             "_code = {call}\nprint_text(TEXTS[1] if _code == 0 else TEXTS[0] if _code == 1 else TEXTS[2])\n"
         ),

@@ -99,9 +99,12 @@ impl<'a> Program<'a> {
 
     /// Whether a test may give several parts.
     pub fn takes_sums(&self) -> bool {
-        matches!(self.gives(), Gives::Value | Gives::MisereHeap)
-            && self.request.reading.ends_with_position()
-            && !self.has_piles()
+        let reading = &self.request.reading;
+        // After a count, or around a move, a list of piles is the whole position.
+        let is_whole = reading.has_count() || self.request.options.form.print.is_move();
+        self.gives().covers_sums()
+            && reading.ends_with_position()
+            && !(self.has_piles() && is_whole)
             && !self.counts_arguments()
     }
 
@@ -117,14 +120,20 @@ impl<'a> Program<'a> {
             Gives::Loses => "loses",
             Gives::Code => "outcome",
             Gives::MisereHeap => "nim_heap",
+            Gives::Element => "element",
         }
+    }
+
+    /// The function that says whether a misère sum loses, from the results of its parts.
+    fn misere_test(&self) -> &'static str {
+        if self.gives() == Gives::Element { "elements_lose" } else { "misere_loses" }
     }
 
     /// The functions of a program that has no input or output.
     pub fn functions(&self) -> Vec<&'static str> {
         let asked = match (self.request.options.form.print, self.gives()) {
             (Print::Move | Print::Take, _) => Some("winning_move"),
-            (Print::Winner, Gives::MisereHeap) => Some("misere_loses"),
+            (Print::Winner, Gives::MisereHeap | Gives::Element) => Some(self.misere_test()),
             _ => None,
         };
         [self.entry()].into_iter().chain(asked).collect()
@@ -173,6 +182,7 @@ impl<'a> Program<'a> {
             }
             Gives::Loses => "Whether the player to move loses.",
             Gives::Code => "0 if the player to move loses, 1 for a win and 2 for a draw.",
+            Gives::Element => "The element of the misere quotient that this part is.",
             Gives::MisereHeap => "The heap of misere Nim that this part plays like.",
         };
         let checks = self.range_checks(

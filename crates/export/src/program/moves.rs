@@ -30,13 +30,13 @@ pub(super) fn source(program: &Program<'_>, has_max: bool, budget: &Budget) -> R
         return Ok(format!(
             "def winning_move({declared}_t0: list) -> list:\n    {meaning}\n{checks}    _0 = list({})\n{}",
             program.opening.piles(),
-            finish(
-                &format!("({first_move}) if {} else [-1]", wins(program.gives(), &program.part("_0"))),
-                "_0"
-            ),
+            finish(&format!("({first_move}) if {} else [-1]", wins(program, &program.part("_0"))), "_0"),
         ));
     }
-    if recipe.arguments.iter().any(|kind| *kind != Operand::Number) || recipe.is_typed {
+    if recipe.arguments.iter().any(|kind| *kind != Operand::Number)
+        || recipe.is_typed
+        || recipe.gives == Gives::Element
+    {
         return Err(refusal("its law says who wins, but not with which move")
             .help("print the winner instead")
             .into());
@@ -79,11 +79,11 @@ pub(super) fn source(program: &Program<'_>, has_max: bool, budget: &Budget) -> R
                 "            _others = replaced(_values, _i // {arity}, 1, [])\n            _target = xor(_others) ^ (max(_others) <= 1)\n"
             ),
         ),
-        gives => {
+        _ => {
             let arguments = (0..arity).map(|index| format!("_parts[{index}]")).collect::<Vec<_>>().join(", ");
             let after = format!(
                 "move_to({context}{arguments}) if {} else [-1]",
-                wins(gives, &program.part(&arguments))
+                wins(program, &program.part(&arguments))
             );
             finish(&after, "_parts")
         }
@@ -158,12 +158,12 @@ pub(super) fn listed(parts: &[Yielded]) -> Option<String> {
 }
 
 /// The test that the player to move wins a single part, for which the engine gives `result`.
-fn wins(gives: Gives, result: &str) -> String {
-    match gives {
+fn wins(program: &Program<'_>, result: &str) -> String {
+    match program.gives() {
         Gives::Value => format!("{result} != 0"),
         Gives::Loses => format!("not {result}"),
         Gives::Code => format!("{result} == 1"),
-        Gives::MisereHeap => format!("{result} != 1"),
+        Gives::MisereHeap | Gives::Element => format!("not {}([{result}])", program.misere_test()),
     }
 }
 

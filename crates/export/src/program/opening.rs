@@ -167,7 +167,7 @@ fn edges(rules: &Rules, gives: Gives, budget: &Budget) -> Vec<(i64, String)> {
             Gives::Value => verdict.grundy.map(|value| value.to_string()),
             Gives::Loses => Some(if verdict.code() == 0 { "True" } else { "False" }.to_owned()),
             Gives::Code => Some(verdict.code().to_string()),
-            Gives::MisereHeap => None,
+            Gives::MisereHeap | Gives::Element => None,
         }
     };
     (0..EDGE).filter_map(|number| Some((number, result(number)?))).collect()

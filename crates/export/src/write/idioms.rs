@@ -12,7 +12,8 @@ use crate::Language;
 /// with `~` needs brackets to be an operand.
 const IDIOMS: &[(&str, [&str; 3])] = &[
     ("has_input", ["", "has_input(&mut input)", ""]),
-    ("line_goes_on", ["", r#"~input.last().map_or(false, |&word| word != "\n")"#, r#"~WORDS[-1] != "\n""#]),
+    ("line_goes_on", ["", "line_goes_on(&input)", r#"~WORDS[-1] != "\n""#]),
+    ("skips_plus", ["", "skips_plus(&mut input)", ""]),
     ("read_number", ["", "read_number(&mut input)", "int(next_word())"]),
     ("read_word", ["", "read_word(&mut input)", r#"list(next_word().encode("ascii"))"#]),
     ("print_text", [r"std::cout << #0 << '\n'", r#"writeln!(output, "{}", $0).unwrap()"#, "print($0)"]),
@@ -63,7 +64,7 @@ const IMPORTS: [&[(&str, &str)]; 3] = [
         ("map", "#include <map>"),
         ("accumulate", "#include <numeric>"),
         ("string", "#include <string>"),
-        ("tie", "#include <tuple>"),
+        ("make_tuple", "#include <tuple>"),
         ("vector", "#include <vector>"),
     ],
     &[("writeln", "use std::io::{Read, Write};")],

@@ -9,6 +9,7 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 pub(crate) use self::idioms::names_in;
+pub(crate) use self::quoting::comment;
 use self::statement::Body;
 use crate::Language;
 use crate::code::{Cares, Expression, Function, Kind, Module, Type};
@@ -35,8 +36,8 @@ struct Writer<'a> {
     used: &'a RefCell<HashSet<String>>,
 }
 
-/// The whole file, with `header` as a comment at its top.
-pub(crate) fn write(module: &Module, header: &str, target: &Target<'_>) -> String {
+/// The text of a file that has the roots.
+pub(crate) fn write(module: &Module, target: &Target<'_>) -> String {
     let Target { language, cares, roots, .. } = *target;
     let used = RefCell::new(roots.iter().map(|&root| root.to_owned()).collect());
     let writer = Writer { language, module, cares, function: None, used: &used };
@@ -70,10 +71,10 @@ pub(crate) fn write(module: &Module, header: &str, target: &Target<'_>) -> Strin
         .collect::<Vec<_>>()
         .join("\n");
     let imports = idioms::imports(&format!("{types}\n{code}"), language);
-    let mut top =
-        vec![quoting::comment(header, "", language).trim_end().to_owned(), imports, types, constants];
+    let mut top = vec![imports, types, constants];
     top.retain(|section| !section.is_empty());
-    format!("{}\n\n{}{code}\n", top.join("\n\n"), if language == Language::Python { "\n" } else { "" })
+    let gap = if language == Language::Python { "\n\n\n" } else { "\n\n" };
+    format!("{}{gap}{code}\n", top.join("\n\n")).trim_start().to_owned()
 }
 
 fn integer_type(target: &Target<'_>, needs_largest: bool) -> Vec<String> {

@@ -20,7 +20,7 @@ pub(super) fn literal(text: &str, language: Language) -> String {
 }
 
 /// `text` as lines of comment that start with `indent`. A line that starts with a space is not broken.
-pub(super) fn comment(text: &str, indent: &str, language: Language) -> String {
+pub(crate) fn comment(text: &str, indent: &str, language: Language) -> String {
     let mark = if language == Language::Python { "#" } else { "//" };
     let mut comment = String::new();
     for line in text.split('\n') {

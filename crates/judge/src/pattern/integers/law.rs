@@ -4,7 +4,7 @@ use grundy_core::{
     Budget, Certainty, Claim, Gives, Int, Nat, Operand, Outcome, Recipe, Stop, Sum, Theory, for_each_move,
 };
 use grundy_logic::{Formula, Law, Rule, Solver, Strategy, Term, Theorem};
-use grundy_pattern::Coder;
+use grundy_pattern::{Coder, Guess};
 use grundy_rules::Value;
 
 use super::hunt::{Found, Support};
@@ -72,7 +72,8 @@ impl Found {
             }
         }
         let proved_on = self.theorem().map(|theorem| theorem.terminates().closed().domain().clone());
-        for condition in (subject.domain() & proved_on.unwrap_or(true.into())).conjuncts() {
+        let domain = subject.domain() & proved_on.unwrap_or(true.into());
+        for condition in domain.conjuncts().iter().filter(|it| it.as_constant() != Some(true)) {
             conditions.push(coder.formula(condition, &point)?);
         }
         let may_draw = self.theorem().is_none() && self.goal == Goal::Winners && self.may_give(2);
@@ -90,6 +91,9 @@ impl Found {
 
     /// False only if the guess never gives `number`.
     fn may_give(&self, number: u8) -> bool {
+        if let Guess::Runs(runs) = &self.guess {
+            return runs.may_give(number.into());
+        }
         self.guess.term().is_none_or(|term| {
             Solver::new(&Budget::unlimited().with_steps(GLANCE_STEPS))
                 .is_satisfiable(&term.equals(Int::from(number)))

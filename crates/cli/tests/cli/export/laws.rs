@@ -1,0 +1,237 @@
+//! Every kind of law, against the corpus and against the solver.
+
+use grundy_core::Nat;
+
+use super::{Exported, LANGUAGES, export};
+use crate::support::{Folder, corpus_game, game, repository};
+
+/// Each is a test. It names a kind of law; a game of the corpus with the flags of its large cases; more flags;
+/// and some text that shows that the program is of that kind.
+macro_rules! corpus_laws {
+    ($($kind:ident: $game:literal, $flags:literal, $more:literal, $sign:literal;)*) => {$(
+        #[test]
+        fn $kind() {
+            answers_the_large_cases($game, $flags, $more, $sign);
+        }
+    )*};
+}
+
+corpus_laws! {
+    a_formula: "numbers/king_to_the_corner", "-", "", "Certainty: proved";
+    a_period_table: "classics/bowling_pins", "-", "", "VALUES[";
+    an_automaton: "classics/fibonacci_game", "-", "--no-classics", "run_automaton(";
+    a_recurrence: "numbers/take_at_most_half", "-", "", "proved for a single heap. For a sum it is conjectured";
+    an_irrational_slope: "classics/wythoff", "-", "--no-classics", "floor_times(";
+    a_classic_on_two_heaps: "numbers/take_from_one_or_equally_from_both", "-", "", "golden(";
+    a_classic_on_piles: "numbers/turn_a_run_of_coins", "-", "", "Certainty: conjectured";
+    a_misere_sum: "numbers/nim_last_candy_loses", "-", "", "misere_loses(";
+    a_start_that_gives_a_sum: "numbers/nim_on_n_2n_3n", "-", "", "part_grundy(";
+    a_law_over_features: "structures/stair_game", "-", "--no-classics", "Conjecture:";
+    a_table: "numbers/split_into_consecutive_sizes", "-", "--method search --max 10^5", "Certainty: computed";
+}
+
+/// The position and the winner of each case that has these flags and is beyond the oracle.
+fn large_cases(name: &str, flags: &str) -> Vec<(String, String)> {
+    let table = std::fs::read_to_string(repository().join(format!("tests/corpus/{name}.tsv"))).unwrap();
+    let rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
+    rows.filter(|row| row[0] == flags && row[4] == "formula")
+        .map(|row| (row[1].to_owned(), row[2].to_owned()))
+        .collect()
+}
+
+fn answers_the_large_cases(name: &str, flags: &str, more: &str, sign: &str) {
+    let (folder, cases) = (corpus_game(name), large_cases(name, flags));
+    assert!(cases.len() >= 4, "{name} has too few large cases");
+    for language in LANGUAGES {
+        let program = export(&folder, &format!("game.py {} {more}", flags.trim_start_matches('-')), language);
+        assert!(program.header().contains(sign) || program.source.contains(sign), "{}", program.source);
+        // A table takes Python too long at the largest sizes.
+        let is_slow = |position: &str| language == "python" && more.contains("--max") && position.len() > 4;
+        let (input, winners): (String, Vec<&str>) = cases
+            .iter()
+            .filter(|(position, _)| !is_slow(position))
+            .map(|(position, winner)| (format!("{position}\n"), winner.as_str()))
+            .unzip();
+        assert_eq!(program.answers(&input), winners, "{name} in {language}");
+        keeps_to_its_range(&program, cases[0].0.split(" + ").next().unwrap().split(' ').count(), language);
+    }
+}
+
+/// A program answers at the end of the range that its header gives, and refuses what is beyond.
+fn keeps_to_its_range(program: &Exported<'_>, numbers: usize, language: &str) {
+    let line = |number: &str| format!("{}\n", vec![number; numbers].join(" "));
+    let header = program.header();
+    let stated = header.split_once("numbers from 0 to ").and_then(|(_, rest)| rest.split(['.', ',']).next());
+    let max = stated.map(|text| {
+        let power = |text: &str| {
+            text.split_once('^').map_or_else(
+                || text.parse().unwrap(),
+                |(base, exponent)| base.parse::<Nat>().unwrap().pow(exponent.parse().unwrap()),
+            )
+        };
+        let product: Nat = text.trim_end_matches(" - 1").split(" * ").map(power).product();
+        product - u8::from(text.ends_with(" - 1"))
+    });
+    if let Some(max) = max.as_ref().filter(|_| language != "python" && !header.contains(", where len")) {
+        assert_eq!(program.answers(&line(&max.to_string())).len(), 1);
+    }
+    for beyond in
+        max.map(|max| (max + 1u8).to_string()).into_iter().chain(["-1".to_owned(), "1.5".to_owned()])
+    {
+        let run = program.feed(&line(&beyond));
+        assert!(run.status > 0 && run.out.is_empty() && !run.err.is_empty(), "{beyond}: {}", program.source);
+    }
+}
+
+/// Exports the game, and has `grundy stress` hold the program to the solver.
+pub fn agrees_with_the_solver(folder: &Folder, words: &str, scope: &str, language: &str) -> String {
+    let program = export(folder, words, language);
+    let run = folder.run(&format!("stress {words} {scope} --timeout 0 -- {}", program.command));
+    assert!(
+        run.status == 0 && run.out.contains("passed all"),
+        "{words}: {}{}\n{}",
+        run.out,
+        run.err,
+        program.source
+    );
+    program.source
+}
+
+/// Every built-in that has a program, with the flags that reach each part of its recipe.
+const CLASSICS: [(&str, &str); 26] = [
+    ("bash --print move --sums", ""),
+    ("bash --misere --print move --count", ""),
+    ("subtract:2,5,7 --print grundy --sums", ""),
+    ("subtract:2,5,7 --misere --sums", ""),
+    ("prime-power --print take", ""),
+    ("halving --print grundy", ""),
+    ("halving --misere --print move", ""),
+    ("nim --print move", "--max 60"),
+    ("nim --misere --print take --count", "--max 60"),
+    ("greedy-nim", ""),
+    ("staircase-nim --print move", "--max 60"),
+    ("moore-nim --count --read K", ""),
+    ("lasker-nim --print grundy --sums", ""),
+    ("fibonacci --set FACTOR=3 --no-start", ""),
+    ("fibonacci --misere --print move", "--max 500"),
+    ("wythoff --print move", "--max 60"),
+    ("wythoff --misere --print move", "--max 60"),
+    ("euclid --print grundy --sums", ""),
+    ("euclid --misere", ""),
+    ("kayles --misere --sums", ""),
+    ("mock-turtles --print grundy", "--where len(set(heads))==len(heads) --max 10^6"),
+    ("ruler --print grundy", "--min 1 --where len(set(heads))==len(heads) --max 10^4"),
+    ("factor-game", ""),
+    ("ordinary-game --print grundy", "--where all(map(lambda*p:p[0]!=p[1],word,word[1:]))"),
+    ("cram", "--where rows*cols%2==0"),
+    ("chomp", ""),
+];
+
+#[test]
+fn every_classic_agrees_with_the_solver() {
+    for (words, scope) in CLASSICS {
+        agrees_with_the_solver(&game(""), words, scope, "python");
+    }
+}
+
+#[test]
+#[ignore = "compiles every classic twice, which takes a minute"]
+fn every_classic_agrees_with_the_solver_when_compiled() {
+    for (words, scope) in CLASSICS {
+        for language in ["cpp", "rust"] {
+            agrees_with_the_solver(&game(""), words, scope, language);
+        }
+    }
+}
+
+#[test]
+fn a_misere_quotient() {
+    for language in ["cpp", "rust"] {
+        assert!(
+            agrees_with_the_solver(&game(""), "octal:0.123 --misere --count", "", language)
+                .contains("PRODUCTS")
+        );
+    }
+}
+
+#[test]
+fn a_sum_that_the_rules_do_not_declare() {
+    let rules = "def moves(a, b):\n    for k in (1, 4):\n        if k <= a:\n            yield a - k, b\n    for left in range(b):\n        yield a, left\n";
+    for language in LANGUAGES {
+        assert!(
+            agrees_with_the_solver(&game(rules), "game.py --print grundy", "", language)
+                .contains("pile_value(")
+        );
+    }
+}
+
+#[test]
+fn a_search_that_keeps_its_results() {
+    let rules = "from grundy import DRAW, LOSS, WIN, divisors\nBAD = {(3, 2), (12, 1)}\n\
+        def start(n, step):\n    return 1 - step, step, n\n\
+        def outcome(total, step, n):\n    if total >= n:\n        return WIN if total > n + 2 else DRAW if total == n + 1 else LOSS\n\
+        def moves(total, step, n):\n    for d in reversed(divisors(step + 2)):\n        for k in range(3, 0, -1):\n            \
+        if (total, k) in BAD:\n                return\n            if total // k % 3 != 1:\n                yield total + d * k, (step + total) % 4, n\n";
+    for language in LANGUAGES {
+        assert!(
+            agrees_with_the_solver(&game(rules), "game.py --method search --max 60", "", language)
+                .contains("look_up(")
+        );
+    }
+}
+
+#[test]
+fn a_table_of_two_dimensions_gives_sums_and_moves() {
+    for (language, words) in [("cpp", "--print move --count"), ("rust", "--print grundy --sums")] {
+        let source = agrees_with_the_solver(&game(""), &format!("wythoff --max 25 {words}"), "", language);
+        assert!(source.contains("cell(") && source.contains("Certainty: computed"), "{source}");
+    }
+}
+
+/// A conjecture has no certain answers beyond search, so its program is held to the known solution.
+#[test]
+fn runs_that_grow() {
+    let folder = game(
+        "def moves(n):\n    if n > 1:\n        for d in range(2, 10):\n            yield (n + d - 1) // d\n",
+    );
+    let powers = (0..14).flat_map(|power| [1, 9].map(|factor| factor * 18u64.pow(power)));
+    let input: String = powers.flat_map(|start| [start, start + 1]).map(|n| format!("{n}\n")).collect();
+    // This is the game of multiplying by 2 to 9, whose losing numbers are those from 9 * 18^k + 1 to 18^(k + 1).
+    let winners: Vec<&str> = ["second", "first", "first", "second"].repeat(14);
+    for language in ["cpp", "rust"] {
+        let program = export(&folder, "game.py", language);
+        assert!(program.source.contains("last_start("), "{}", program.source);
+        assert_eq!(program.answers(&input), winners);
+    }
+}
+
+#[test]
+fn integers_are_as_wide_as_the_range_needs() {
+    let folder = game("");
+    let source = |words: &str| folder.run(&format!("export wythoff {words}")).out;
+    assert!(source("--max 10^9").contains("using Int = long long;"));
+    assert!(source("--max 2e9").contains("using Int = __int128;"));
+    folder.run("export wythoff --max 10^30").assert_fails(2, &["128 bits", "--lang python"]);
+    let huge = export(&folder, "wythoff", "python");
+    // Two consecutive Fibonacci numbers, the larger of odd index, lose.
+    assert_eq!(
+        huge.answers(
+            "354224848179261915075 573147844013817084101\n354224848179261915076 573147844013817084101\n"
+        ),
+        ["second", "first"]
+    );
+}
+
+#[test]
+fn a_game_with_no_program_gets_the_reason() {
+    let folder = game("def moves(n):\n    yield (n + 1) % 5\n");
+    folder.run("export grundys-game --method search").assert_fails(2, &["only search", "--max N"]);
+    folder.run("export game.py --method search --max 9").assert_fails(2, &["cycle"]);
+    folder
+        .run("export nim --method search --max 9")
+        .assert_fails(2, &["fixed number of integers", "example"]);
+    folder.run("export green-hackenbush").assert_fails(2, &["cannot be written"]);
+    folder.run("export greedy-nim --print move").assert_fails(2, &["not with which move"]);
+    folder.run("export nim --misere --print grundy").assert_fails(2, &["no Grundy values"]);
+    corpus_game("structures/domineering").run("export game.py").assert_fails(2, &["moves differ"]);
+}

@@ -1,0 +1,146 @@
+//! `grundy stress`.
+
+use crate::export::compile;
+use crate::support::{Folder, Run, corpus_game, game};
+
+/// Stresses a Python program that prints `answer` for the `numbers` of each line.
+fn stress(folder: &Folder, words: &str, answer: &str) -> Run {
+    let xor = "import functools, operator, sys\nxor = lambda items: functools.reduce(operator.xor, items)\n";
+    folder.write("mine.py", format!("{xor}for line in sys.stdin:\n    numbers = [int(word) for word in line.split()]\n    print({answer})\n"));
+    folder.run(&format!("stress {words} --timeout 0 -- python3 -S mine.py"))
+}
+
+fn shell(words: &str, script: &str) -> Run {
+    let folder = game("");
+    folder.write("mine.sh", script);
+    folder.run(&format!("stress {words} -- sh mine.sh"))
+}
+
+/// The input that the report gives.
+#[track_caller]
+fn failing_input(run: &Run, headline: &str) -> String {
+    assert!(run.status == 1 && run.out.starts_with(headline), "{}{}", run.out, run.err);
+    run.out.split_once("Input:\n").unwrap().1.split_once("\n\n").unwrap().0.to_owned()
+}
+
+const WRONG: &str = "The program gives a wrong answer.";
+
+#[test]
+fn doubles_fail_at_wythoffs_game() {
+    let folder = game("");
+    let answer =
+        "'second' if min(numbers) == int((max(numbers) - min(numbers)) * (1 + 5 ** 0.5) / 2) else 'first'";
+    let run = stress(&folder, "wythoff", answer);
+    let position = failing_input(&run, WRONG);
+    let winner =
+        folder.run(&format!("solve wythoff {position} --json")).json()["winner"].as_str().unwrap().to_owned();
+    assert!(run.out.contains(&format!("Expected  {winner}")) && position.len() > 16, "{}", run.out);
+    assert_eq!(stress(&folder, "wythoff --max 10^6", answer).status, 0);
+}
+
+#[test]
+fn misere_nim_needs_its_ending() {
+    let folder = game("");
+    assert_eq!(
+        failing_input(
+            &stress(&folder, "nim --misere --min 1", "'first' if xor(numbers) else 'second'"),
+            WRONG
+        ),
+        "1"
+    );
+    let right = "'first' if xor(numbers) != (max(numbers) <= 1) else 'second'";
+    assert_eq!(stress(&folder, "nim --misere", right).status, 0);
+}
+
+#[test]
+fn an_overflow_of_32_bits_is_found_near_its_start() {
+    let folder = game("");
+    let source = "#include <cstdio>\nint main() { long long n; while (scanf(\"%lld\", &n) == 1) puts(int(n) % 5 ? \"first\" : \"second\"); }\n";
+    let command = compile(&folder, source.to_owned(), "cpp").command;
+    let heap: u64 =
+        failing_input(&folder.run(&format!("stress bash --timeout 0 -- {command}")), WRONG).parse().unwrap();
+    assert!((1 << 31..1 << 32).contains(&heap), "{heap}");
+    assert_eq!(folder.run(&format!("stress bash --max 2^31-1 --timeout 0 -- {command}")).status, 0);
+}
+
+#[test]
+fn each_way_to_fail_is_told_apart() {
+    let answer = "[ $((n % 5)) = 0 ] && echo second || echo first";
+    let until =
+        |heap: u32, then: &str| format!("while read n; do [ $n = {heap} ] && {{ {then}; }}; {answer}; done");
+    let fails = |script: &str, headline: &str| failing_input(&shell("bash --timeout 0", script), headline);
+    assert_eq!(fails(&until(23, "kill -SEGV $$"), "The program crashes: a segmentation fault."), "23");
+    assert_eq!(fails(&until(7, "exit 3"), "The program crashes: its exit status is 3."), "7");
+    assert_eq!(fails(&until(31, "echo debug"), "The program prints something that is not an answer."), "31");
+    assert_eq!(fails(&format!("read n; {answer}"), "The program prints too few answers."), "0\n1");
+    assert_eq!(fails("yes first", "The program prints without end."), "0");
+    assert_eq!(fails("true", "The program prints no answer."), "0");
+    assert_eq!(fails(&format!("while read m; do n=$((m + ${{n:-0}})); {answer}; done"), WRONG), "2\n3");
+    assert_eq!(failing_input(&shell("bash --single --timeout 0.2", "sleep 1000"), "The program hangs"), "0");
+    assert!(shell("bash", "echo 'no such heap' >&2; exit 1").out.contains("no such heap"));
+    game("").run("stress bash -- ./absent").assert_fails(2, &["cannot run `./absent`"]);
+    game("").run("stress bash").assert_fails(2, &["no program"]);
+}
+
+#[test]
+fn untidy_output_reads_like_clean_output() {
+    let answer = "[ $((n % 5)) = 0 ] && w='Bob wins' || w='Alice wins'";
+    let folder = game("");
+    folder.write(
+        "mine.sh",
+        format!(
+            "printf '\\357\\273\\277'; while read n; do {answer}; printf ' %s \\t\\r\\n\\r\\n' \"$w\"; done"
+        ),
+    );
+    let output = folder
+        .command("stress bash --timeout 0 --names")
+        .args(["Alice wins,Bob wins", "--", "sh", "mine.sh"])
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    let run =
+        shell("bash --single --timeout 0", "read n; [ $((n % 5)) = 0 ] && printf second || printf first");
+    assert_eq!(run.status, 0, "{}", run.out);
+}
+
+#[test]
+fn saved_tests_are_right_and_half_of_the_large_are_near_a_loss() {
+    let folder = game("");
+    assert_eq!(folder.run("stress wythoff --tests --min 1 --where a<=b --save tests").status, 0);
+    let read = |name: String| std::fs::read_to_string(folder.path().join("tests").join(name)).ok();
+    let (mut positions, mut answers) = (Vec::new(), String::new());
+    for (number, input) in (1..).map_while(|number| Some((number, read(format!("{number:02}.in"))?))) {
+        let (count, lines) = input.split_once('\n').unwrap();
+        assert_eq!(count.parse(), Ok(lines.lines().count()));
+        positions.extend(lines.lines().map(|line| {
+            line.split_once(' ').map(|(a, b)| [a, b].map(|n| n.parse::<i64>().unwrap())).unwrap()
+        }));
+        answers += &read(format!("{number:02}.ans")).unwrap();
+    }
+    assert!(
+        positions.iter().all(|&[a, b]| 1 <= a && a <= b) && positions.starts_with(&[[1, 1], [1, 2], [2, 2]])
+    );
+    let around = |&[a, b]: &[i64; 2]| {
+        [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)].map(|(x, y)| format!("{} {}\n", a + x, b + y)).concat()
+    };
+    let solved = folder
+        .feed("solve wythoff --batch --json --winner-only", positions.iter().map(around).collect::<String>())
+        .json_lines();
+    let winners: Vec<&str> = solved.iter().map(|answer| answer["winner"].as_str().unwrap()).collect();
+    assert!(winners.iter().step_by(5).copied().eq(answers.lines()));
+    let large = positions.iter().zip(winners.chunks(5)).filter(|(position, _)| position[1] > 1000);
+    let near: Vec<bool> = large.map(|(_, winners)| winners.contains(&"second")).collect();
+    assert!(near.len() > 100 && near.iter().filter(|&&is_near| is_near).count() * 100 >= near.len() * 45);
+
+    let before = read("01.in".to_owned());
+    folder.run("stress nim --save tests").assert_fails(2, &["already there"]);
+    assert_eq!(read("01.in".to_owned()), before);
+}
+
+#[test]
+fn a_conjecture_is_never_used_as_an_answer() {
+    // These rules only seem to be Nim, so a program that is wrong beyond search is not accused.
+    let answer = "'first' if xor(numbers) or max(numbers) > 10**6 else 'second'";
+    let run = stress(&corpus_game("classics/nim_piles"), "game.py --where len(piles)==2", answer);
+    assert!(run.status == 0 && run.out.contains("no certain answer"), "{}", run.out);
+}
