@@ -5,7 +5,10 @@ Right has `O`. Whoever cannot move loses. Type a chequered board as `rows cols`,
 def start(rows, cols=None):
     if cols is None:
         assert isinstance(rows, str), "type a board as `rows cols`, or as a picture such as `XO.|OXO`"
-        return rows
+        sides = rows.split("x")
+        if len(sides) != 2 or not all(side.isdigit() for side in sides):
+            return rows
+        rows, cols = map(int, sides)
     assert isinstance(rows, int) and isinstance(cols, int), "put a `+` between the boards of a sum"
     assert rows >= 0 and cols >= 0, "the sides of a board cannot be negative"
     return "|".join(("XO" * cols)[row % 2:][:cols] for row in range(rows))

@@ -32,6 +32,7 @@ def start(picture):
     if isinstance(picture, str):
         return colours(picture)
     assert isinstance(picture, tuple), "type a tree such as `l(l;rl)`, or a list of edges such as `[(1,2,'l')]`"
+    assert not picture or any(GROUND in edge[:2] for edge in picture), "no edge touches GROUND; `--set` changes it"
     return standing([(a, b, colours(colour)) for a, b, colour in picture])
 
 

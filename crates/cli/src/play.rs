@@ -160,7 +160,7 @@ impl Session<'_> {
         };
         if let Some(position) = position {
             let remark = if is_guess { ", having found no best move within the limits" } else { "" };
-            writeln!(self.out, "\ngrundy moves to {}{remark}.", self.quote(&position))?;
+            writeln!(self.out, "\ngrundy moves to {}{remark}", self.quote(&position))?;
             self.game.advance(position);
         }
         Ok(())
@@ -196,7 +196,7 @@ impl Session<'_> {
             pictures
                 .collect::<Option<Vec<_>>>()
                 .filter(|all| all.len() <= MOST_LISTED)
-                .map(|all| all.join("\n"))
+                .map(|all| all.join(if all.iter().any(|it| it.contains('\n')) { "\n\n" } else { "\n" }))
         };
         let picture = Board::of(position).map(|board| board.draw()).or_else(of_builtin);
         picture

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use grundy_core::{Budget, Certainty, Limit, Nat, Player, Stop, Winner, text};
+use grundy_core::{Budget, Certainty, Diagnostic, Limit, Nat, Player, Stop, Winner, text};
 use grundy_partizan::{Dyadic, Evaluated, Form, Forms, Thermograph};
 use grundy_picture::Picture;
 use serde_json::{Value as Json, json};
@@ -54,7 +54,7 @@ pub struct Calculation {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
-    let calculation = args.limits.run(|budget| Calculation::of(&args.expression, budget))?;
+    let calculation = args.limits.run(|budget| Calculation::of(&args.expression, budget)).map_err(advise)?;
     if let Some(file) = &args.plot {
         file.write(&Picture::of_thermograph(&calculation.thermograph, &text::excerpt(&calculation.form)))?;
     }
@@ -64,6 +64,16 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
         calculation.write_page(out)?;
     }
     Ok(Status::Answered)
+}
+
+/// The usual advice at a limit is about rules, and an expression has none.
+fn advise(stop: Stop) -> Stop {
+    let Stop::Limit(limit, None) = stop else { return stop };
+    let place = Diagnostic::new("while working out the expression");
+    Stop::Limit(
+        limit,
+        Some(place.help("try a smaller game, or raise `--time-limit` or `--memory-limit`").into()),
+    )
 }
 
 impl Calculation {

@@ -23,7 +23,7 @@ pub use diagnostic::{Diagnostic, Source, Span};
 pub use game::{Game, Move, Options, for_each_move};
 pub use int::{Int, Nat};
 pub use kernel::{Kernel, TableRequest};
-pub use memory::Metered;
+pub use memory::{Metered, while_holding};
 pub use mex::Mex;
 pub use outcome::{Certainty, Ending, Outcome, Player, Winner};
 pub use recipe::{Gives, Operand, Recipe};

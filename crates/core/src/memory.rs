@@ -25,6 +25,15 @@ pub(crate) fn in_use() -> usize {
     IN_USE.load(Relaxed).max(0).cast_unsigned()
 }
 
+/// Runs `work` with `bytes` more counted as in use, for memory that no allocator sees, such as the stack.
+#[inline]
+pub fn while_holding<T>(bytes: u16, work: impl FnOnce() -> T) -> T {
+    count(bytes as isize);
+    let result = work();
+    count(-(bytes as isize));
+    result
+}
+
 #[inline]
 fn count(bytes: isize) {
     let drift = UNREPORTED.get() + bytes;

@@ -121,7 +121,7 @@ impl Study {
             return claim;
         }
         let statement = format!(
-            "for the position ({}) that `start` gives, {}",
+            "for a part ({}) as `moves` sees it, after `start`, {}",
             self.rules.signature(false),
             claim.statement
         );

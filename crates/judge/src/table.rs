@@ -334,13 +334,37 @@ fn solve_cell(
     let first = study.settings.first;
     let winner = match study.catalogued_form(&position, budget)? {
         Some(form) => partizan::winner(study.forms().winner(form, budget)?, first),
-        None => study.exact.winner(&position, first, budget)?,
+        None => match by_misere_theorem(study, &position, budget)? {
+            Some(outcome) => Winner::of(outcome, None),
+            None => study.exact.winner(&position, first, budget)?,
+        },
     };
     let means_winner = |&code: &u32| match first {
         Some(_) => Winner::of(outcome_of_code(code), first) == winner,
         None => WINNERS[code as usize] == winner,
     };
     Ok((0..).find(means_winner))
+}
+
+/// Where misère moves split a heap, search meets every partition of it, and a classic's quotient needs none.
+fn by_misere_theorem(
+    study: &mut Study,
+    position: &Sum<Value>,
+    budget: &Budget,
+) -> Result<Option<Outcome>, Stop> {
+    let Some((heap, _)) = position.parts().first().filter(|(part, _)| part.as_int().is_some()) else {
+        return Ok(None);
+    };
+    if !study.is_plain_misere() || study.settings.search_only {
+        return Ok(None);
+    }
+    let is_covered = study.remember("misère table", |study| {
+        if study.splits_parts(heap, budget).ok()? {
+            classic::step(study, heap, budget).ok()?;
+        }
+        Some(study.laws.first().is_some_and(|law| law.theory.claim().certainty == Certainty::Proved))
+    });
+    if is_covered { study.laws[0].theory.outcome(position, budget) } else { Ok(None) }
 }
 
 fn point_at(ranges: &[RangeInclusive<i64>], mut index: usize) -> Vec<i64> {

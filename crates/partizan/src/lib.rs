@@ -28,8 +28,10 @@ pub use games::{Ruleset, Valuer};
 pub use read::Evaluated;
 pub use thermograph::{Thermograph, Wall};
 
-/// Runs one level of a recursion on a form. The stack grows on the heap, so no depth overflows it.
+/// Runs one level of a recursion on a form. The stack grows in new segments, so no depth overflows it, and each level
+/// counts towards the memory limit.
 #[inline]
 fn deeper<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(64 << 10, 4 << 20, work)
+    const FRAME_BYTES: u16 = 600;
+    grundy_core::while_holding(FRAME_BYTES, || stacker::maybe_grow(64 << 10, 4 << 20, work))
 }

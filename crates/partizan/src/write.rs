@@ -1,6 +1,6 @@
 //! Forms as text.
 
-use crate::forms::{LEFT, RIGHT, Simple};
+use crate::forms::{LEFT, Map, RIGHT, Simple};
 use crate::{Form, Forms, deeper};
 
 impl Forms {
@@ -8,20 +8,59 @@ impl Forms {
     ///
     /// Options are in order of length and then of text, so a game has one spelling however it was reached.
     pub fn write(&self, form: Form, most: usize) -> Option<String> {
-        let Some(simple) = self.as_simple(form) else {
-            let mut left_over = most.checked_sub(1)?;
-            let mut side = |side| {
-                let mut options = Vec::new();
-                for &option in self.written_options(form, side) {
-                    options.push(deeper(|| self.write(option, left_over))?);
-                    left_over = left_over.checked_sub(options[options.len() - 1].len() + 1)?;
-                }
-                options.sort_unstable_by(|a, b| (a.len(), b).cmp(&(b.len(), a)));
-                Some(options.join(","))
-            };
-            return Some(format!("{{{}|{}}}", side(LEFT)?, side(RIGHT)?));
+        let mut lengths = Map::default();
+        (self.length(form, most, &mut lengths) <= most).then(|| {
+            let mut text = String::new();
+            self.append(form, &lengths, &mut text);
+            text
+        })
+    }
+
+    /// The length of the text of `form`, or else some number above `most`.
+    fn length(&self, form: Form, most: usize, lengths: &mut Map<Form, usize>) -> usize {
+        if let Some(&known) = lengths.get(&form) {
+            return known;
+        }
+        let length = match self.as_simple(form) {
+            Some(simple) => self.write_simple(simple).len(),
+            None => self.written_options(form, LEFT).iter().chain(self.written_options(form, RIGHT)).fold(
+                1,
+                |sum, &option| {
+                    if sum > most {
+                        sum
+                    } else {
+                        sum.saturating_add(deeper(|| self.length(option, most, lengths))).saturating_add(1)
+                    }
+                },
+            ),
         };
-        Some(self.write_simple(simple)).filter(|text| text.len() <= most)
+        *lengths.entry(form).or_insert(length)
+    }
+
+    /// Only options of equal length are written apart and compared, so a deep form is not copied at each level.
+    fn append(&self, form: Form, lengths: &Map<Form, usize>, text: &mut String) {
+        if let Some(simple) = self.as_simple(form) {
+            return text.push_str(&self.write_simple(simple));
+        }
+        for (side, opening) in [(LEFT, '{'), (RIGHT, '|')] {
+            let mut options = self.written_options(form, side).to_vec();
+            options.sort_unstable_by_key(|option| lengths[option]);
+            for (index, alike) in options.chunk_by(|a, b| lengths[a] == lengths[b]).enumerate() {
+                text.push(if index == 0 { opening } else { ',' });
+                if let &[only] = alike {
+                    deeper(|| self.append(only, lengths, text));
+                } else {
+                    let mut texts = vec![String::new(); alike.len()];
+                    alike
+                        .iter()
+                        .zip(&mut texts)
+                        .for_each(|(&option, own)| deeper(|| self.append(option, lengths, own)));
+                    texts.sort_unstable();
+                    text.push_str(&texts.join(","));
+                }
+            }
+        }
+        text.push('}');
     }
 
     fn write_simple(&self, Simple { number, ups, star }: Simple) -> String {

@@ -50,3 +50,18 @@ fn the_thermograph_is_drawn() {
     assert_eq!(folder.run("value {3|-1} --plot hot.svg").status, 0);
     assert!(std::fs::read_to_string(folder.path().join("hot.svg")).unwrap().contains("temperature 2"));
 }
+
+#[test]
+fn deep_games_are_written_or_stop_at_a_limit() {
+    let folder = game("");
+    assert_eq!(folder.run("value ^[30000]").out.lines().next().unwrap().len(), 4 * 30000 - 3);
+    folder
+        .run("value ^1000000000>Tiny(1) --memory-limit 30M")
+        .assert_fails(3, &["memory limit", "smaller game"]);
+    assert_eq!(folder.run(&format!("solve hackenbush {} --json", "e".repeat(600))).json()["value"], "*600");
+}
+
+#[test]
+fn a_misere_table_uses_the_quotient() {
+    assert_eq!(game("").run("table kayles 0..300 --misere --losing").out, "1\n4\n9\n12\n20\n");
+}

@@ -70,6 +70,7 @@ pub(super) fn report(
         orders.pop_if(|(last, _)| *last == order);
         orders.push((order, name));
     };
+    let mut has_cycle = false;
     let patience = if is_typed && !crate::case::is_huge(&example.typed) { u64::MAX / 2 } else { USUAL_STEPS };
     follow(patience, &mut |name, position, budget| {
         let is_tame = heaps(&mut known.tame, rules, position, budget)?.is_some();
@@ -77,9 +78,13 @@ pub(super) fn report(
             note_order(&mut report.orders, known.tame.algebra.heaps.order(), name.clone());
             report.tame_up_to = Some(name);
         }
+        has_cycle = !is_tame;
         Ok(is_tame)
     })?;
     report.wild = known.tame.algebra.wild.as_ref().map(|wild| rules.write_position(wild));
+    if report.wild.is_none() && has_cycle {
+        return Ok(MisereReport::default());
+    }
     if report.wild.is_some() {
         report.orders.clear();
         follow(patience, &mut |name, position, budget| {

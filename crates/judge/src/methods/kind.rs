@@ -104,7 +104,13 @@ pub(crate) fn classify(
         warnings.push("`left_moves` and `right_moves` give the same moves; one `moves` would get Grundy values and theorems".to_owned());
     }
     let is_loopy = cycle.is_some() && takes_turns && measure.is_none() && !ends_by_search;
-    Kind { sides, convention, ending, consequence: consequence(study, is_loopy), warnings }
+    Kind {
+        sides,
+        convention,
+        ending,
+        consequence: consequence(study, is_loopy, cycle.is_some() && measure.is_none() && !ends_by_search),
+        warnings,
+    }
 }
 
 impl Kind {
@@ -137,7 +143,7 @@ impl Kind {
 }
 
 /// Why Sprague–Grundy theory does not apply and what is used instead, if it does not.
-fn consequence(study: &Study, is_loopy: bool) -> Option<String> {
+fn consequence(study: &Study, is_loopy: bool, may_repeat: bool) -> Option<String> {
     let rules = &study.rules;
     let failures = [
         (rules.is_partizan(), "each player has their own moves"),
@@ -148,7 +154,7 @@ fn consequence(study: &Study, is_loopy: bool) -> Option<String> {
     let reasons: Vec<&str> = failures.iter().filter(|(fails, _)| *fails).map(|(_, reason)| *reason).collect();
     let instead = match (is_loopy, rules.is_partizan()) {
         (true, _) => "wins, losses and draws are traced back from the endings",
-        (false, true) if study.has_partizan_values() => "canonical forms add up",
+        (false, true) if study.has_partizan_values() && !may_repeat => "canonical forms add up",
         (false, true) => "the whole position is solved for each starter",
         (false, false) => "whole positions are classed as won or lost",
     };

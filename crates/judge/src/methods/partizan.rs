@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use grundy_core::int::ops::BitTest;
 use grundy_core::{Budget, Certainty, Nat, Outcome, Player, Stop, Sum, Winner, for_each_move, text};
 use grundy_partizan::{Dyadic, Form};
 use grundy_rules::Value;
@@ -43,6 +44,12 @@ pub(super) fn fully(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> 
 /// What is known of a whole sum.
 enum Total {
     Exact(Form),
+    /// Numbers and switches, whose `stops` come from taking the hottest switch each time. That is the part at `hottest`.
+    Switches {
+        stops: [Dyadic; 2],
+        is_odd: bool,
+        hottest: usize,
+    },
     /// Its stops are within `heat`, the greatest temperature of a part, of its mean. That is further from zero.
     Bounded {
         mean: Dyadic,
@@ -57,6 +64,13 @@ fn solve(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), 
         let total = total(study, &parts, budget)?;
         let class = match &total {
             Total::Exact(form) => study.forms().winner(*form, budget)?,
+            Total::Switches { stops: [left, right], is_odd, .. } => {
+                // At a stop of 0, whoever took the last switch has won.
+                let result = |lead: Dyadic| {
+                    Outcome::win_if(lead.cmp(&Dyadic::default()).then(is_odd.cmp(&false)).is_gt())
+                };
+                Winner::class(result(left.clone()), result(-right))
+            }
             Total::Bounded { mean, .. } if *mean > Dyadic::default() => Winner::Left,
             Total::Bounded { .. } => Winner::Right,
         };
@@ -73,7 +87,7 @@ fn solve(study: &mut Study, case: &mut Case<'_>, budget: &Budget) -> Result<(), 
                 let moves = unless_limited(turn.winning_moves(study, case.question.moves, budget))?;
                 finding.has_moves &= moves.as_ref().is_some_and(|moves| match total {
                     Total::Exact(_) => true,
-                    Total::Bounded { .. } => case.question.moves == Moves::One && !moves.is_empty(),
+                    _ => case.question.moves == Moves::One && !moves.is_empty(),
                 });
                 finding.moves.extend(moves.into_iter().flatten());
             }
@@ -91,10 +105,37 @@ fn total(study: &mut Study, parts: &[(Form, Nat)], budget: &Budget) -> Result<To
         return Ok(Total::Exact(form));
     }
     let (mean, heat) = mean_and_heat(study, parts, budget)?;
+    if let Some(total) = of_switches(study, parts, &mean, budget)? {
+        return Ok(total);
+    }
     if mean > heat || -&mean > heat {
         return Ok(Total::Bounded { mean, heat });
     }
     add(study.forms(), parts, budget).map(Total::Exact)
+}
+
+fn of_switches(
+    study: &mut Study,
+    parts: &[(Form, Nat)],
+    mean: &Dyadic,
+    budget: &Budget,
+) -> Result<Option<Total>, Stop> {
+    let (forms, mut switches) = (study.forms(), Vec::new());
+    for (index, (form, copies)) in parts.iter().enumerate() {
+        if forms.as_number(*form).is_none() {
+            let [left, right] =
+                [Player::Left, Player::Right].map(|player| forms.number(forms.stop(*form, player).clone()));
+            if forms.game(&[left], &[right], budget)? != *form {
+                return Ok(None);
+            }
+            // Two copies of a switch make a number.
+            switches.extend(copies.bit(0).then_some((forms.thermograph(*form, budget)?.temperature, index)));
+        }
+    }
+    switches.sort_unstable();
+    let lead = switches.iter().fold(Dyadic::default(), |lead, (temperature, _)| temperature - &lead);
+    let (stops, is_odd) = ([mean + &lead, mean - &lead], switches.len() % 2 == 1);
+    Ok(switches.last().map(|&(_, hottest)| Total::Switches { stops, is_odd, hottest }))
 }
 
 fn mean_and_heat(
@@ -111,13 +152,18 @@ fn mean_and_heat(
 fn steps(study: &mut Study, position: &Sum<Value>, parts: &[(Form, Nat)], total: &Total) -> Vec<Step> {
     let search = format!("canonical forms, over {}", text::counted(study.valued_positions(), "position"));
     let mut steps = vec![Step::claiming(Topic::Search, search, Certainty::Computed)];
-    if position.single().is_none() {
+    if position.single().is_none() && !parts.is_empty() {
         let shown = position.parts().iter().zip(parts).map(|((part, copies), (form, _))| {
             format!("{} is {}{}", study.quote(part), study.quote_form(*form), values::times(copies))
         });
         let shown = values::list(shown);
         let sum = match total {
             Total::Exact(form) => format!("they add up to {}", study.quote_form(*form)),
+            Total::Switches { stops: [left, right], .. } => {
+                format!(
+                    "all are numbers or switches, and taking the hottest each time stops at {left} if Left starts, and at {right} if Right does"
+                )
+            }
             Total::Bounded { mean, heat } => {
                 format!(
                     "their means add up to {mean}, and no part is hotter than {heat}, so the mean decides"
@@ -184,6 +230,13 @@ impl Turn<'_> {
                     Player::Left => forms.is_at_most(given_up, *total, budget),
                     Player::Right => forms.is_at_most(*total, given_up, budget),
                 }
+            }
+            Total::Switches { hottest, .. } => {
+                let forms = study.forms();
+                let (left, stop) =
+                    (add(forms, left, budget)?, forms.number(forms.stop(moved, self.player).clone()));
+                let [low, high] = if self.player == Player::Left { [stop, left] } else { [left, stop] };
+                Ok(moved == self.parts[*hottest].0 && forms.is_at_most(low, high, budget)?)
             }
             Total::Bounded { mean, heat } => {
                 let (new_mean, new_heat) = mean_and_heat(study, left, budget)?;

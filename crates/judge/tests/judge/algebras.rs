@@ -109,7 +109,7 @@ fn any_partizan_rules_that_end_have_values() {
 #[test]
 fn the_mean_decides_a_sum_that_is_too_hot_to_write() {
     let game = "def left_moves(n):\n return [-3 * n] if n > 0 else [n + 1] if n < 0 else []\n\
-                def right_moves(n):\n return [-(n % 7)] if n > 0 else []";
+                def right_moves(n):\n return [-(n % 7)] * (n > 0) + [1] * (n == 4)";
     let position = (1..80).map(|n| (n * n).to_string()).collect::<Vec<_>>().join(" ");
     let answer = solve(&mut judges(game, false)[0], &position, Moves::One);
     assert_eq!((answer.winner.unwrap().value, answer.moves.len()), (Winner::Left, 1));
@@ -162,4 +162,22 @@ fn judging_a_misere_game_gives_its_quotient() {
         orders(&mut judges(nim, true)[0], 9),
         [(1, "0"), (2, "1"), (6, "3"), (10, "7"), (18, "9")].map(|(order, last)| (order, last.to_owned()))
     );
+}
+
+#[test]
+fn a_sum_of_many_switches_is_played_hottest_first() {
+    let game = "def left_moves(a, b):\n return [(a, a)] if a > b else [(a - 1, a - 1)] * (a > 0)\n\
+                def right_moves(a, b):\n return [(b, b)] if a > b else [(a + 1, a + 1)] * (a < 0)";
+    // The lead of whoever starts is 40^2 - 39^2 + ... - 1, and the second player takes the last switch.
+    let switches = (1..=40).map(|n| format!("{} -{}", n * n, n * n)).collect::<Vec<_>>().join(" + ");
+    for (number, winner) in [(819, Winner::First), (820, Winner::Left), (-820, Winner::Right)] {
+        let answer =
+            solve(&mut judges(game, false)[0], &format!("{switches} + {number} {number}"), Moves::One);
+        assert_eq!(answer.winner.unwrap().value, winner);
+        assert!(
+            answer.value.is_none()
+                && answer.moves.iter().all(|reply| !reply.position.contains("+ 1600 -1600"))
+        );
+        assert_eq!(answer.moves.len(), if winner == Winner::First { 2 } else { 1 });
+    }
 }

@@ -2,7 +2,7 @@
 
 use grundy_core::{Budget, Int, Stop};
 
-use crate::forms::{LEFT, List, Map, RIGHT};
+use crate::forms::{LEFT, List, Map, RIGHT, Simple};
 use crate::{Dyadic, Form, Forms};
 
 /// The text is read from its end, so each edge meets the value of all that is above it.
@@ -34,6 +34,9 @@ fn standing_on(
     budget.spend(8)?;
     if let Some(&value) = known.get(&(edge, above)) {
         return Ok(value);
+    }
+    if let (Some(Simple { number: Form::ZERO, ups: 0, star }), b'e') = (forms.as_simple(above), edge) {
+        return Ok(forms.simple(Simple { number: Form::ZERO, ups: 0, star: star + 1 }));
     }
     let mut lists = match (forms.as_number(above).cloned(), edge) {
         (Some(number), b'l') => return Ok(forms.number(on_a_left_edge(&number))),
