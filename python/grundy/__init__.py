@@ -10,7 +10,7 @@ A game is a built-in's name, the path of a rules file, a function that yields th
 
 from grundy import _core
 from grundy._answers import Answer, Check, Count, Judgement, Period, Step, Theorem
-from grundy._commands import check, judge, solve, table, value
+from grundy._commands import check, export, judge, solve, table, value
 from grundy._commands import count as count
 from grundy._core import Error, InputError, LimitError, divisors, is_prime, prime_factors
 from grundy._game import Game
@@ -46,6 +46,7 @@ __all__ = [
     "Value",
     "check",
     "divisors",
+    "export",
     "is_prime",
     "judge",
     "prime_factors",

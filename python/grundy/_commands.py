@@ -6,7 +6,7 @@ Each takes the command's flags as keywords: `misere`, `parameters`, `first`, `no
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from grundy import _core
 from grundy._answers import Answer, Check, Count, Judgement, read_answer, read_check, read_count, read_judgement
@@ -79,6 +79,31 @@ def value(game: GameLike | Value | int | Fraction, *position: object, **options:
     if answer.error:
         raise _core.LimitError(answer.error)
     raise _core.InputError(f"no value was found: it needs normal play that always ends, at modest cost\n = note: {kind}")
+
+
+def export(
+    game: GameLike,
+    *example: object,
+    lang: Literal["cpp", "rust", "python"] = "cpp",
+    max: int | None = None,
+    function: bool = False,
+    tests: bool = False,
+    count: bool = False,
+    sums: bool = False,
+    read: str | Sequence[str] = (),
+    input: str | None = None,
+    names: str | Sequence[str] = (),
+    print: Literal["winner", "grundy", "move", "take"] = "winner",
+    **options: Unpack[Options],
+) -> str:
+    """The text of a whole program that plays the game. The keywords are the flags of `grundy export`."""
+    switches = {"function": function, "tests": tests, "count": count, "sums": sums}
+    values = [("lang", lang), ("max", max), ("input", input), ("print", print)]
+    values += [("read", name) for name in ([read] if isinstance(read, str) else read)]
+    form = [f"--{name}" for name, is_on in switches.items() if is_on]
+    form += [f"--{name}={value}" for name, value in values if value is not None]
+    typed, printed = words(example, "a position"), names.split(",") if isinstance(names, str) else list(names)
+    return ask(game, options, lambda request: _core.export(request, typed, form, printed))
 
 
 def _axes(ranges: Sequence[object]) -> list[str]:

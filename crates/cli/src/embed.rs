@@ -2,6 +2,7 @@
 
 pub use crate::check::{json as check_json, write_page as write_check};
 pub use crate::count::{json as count_json, write_page as write_count};
+pub use crate::export::ProgramArgs;
 pub use crate::failure::{Failure, Status, render, status_of};
 pub use crate::game::{GameArgs, find as find_game};
 pub use crate::judge::{json as judgement_json, write_page as write_judgement};

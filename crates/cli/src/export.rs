@@ -5,6 +5,7 @@ use std::io::Write;
 use clap::ValueEnum;
 use grundy_core::Nat;
 use grundy_export::{Language, Options, export};
+use grundy_rules::Value;
 
 use crate::failure::{Failure, Status};
 use crate::form::{self, FormArgs, parse_natural};
@@ -26,6 +27,15 @@ pub struct Args {
     #[arg(allow_negative_numbers = true, help_heading = None)]
     example: Vec<String>,
 
+    #[command(flatten)]
+    program: ProgramArgs,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(clap::Args)]
+pub struct ProgramArgs {
     /// The language of the program
     #[arg(
         long,
@@ -46,9 +56,6 @@ pub struct Args {
 
     #[command(flatten)]
     form: FormArgs,
-
-    #[command(flatten)]
-    limits: Limits,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -63,25 +70,21 @@ enum Lang {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
     let judge = args.game.load(&args.limits)?;
-    let language = match args.lang {
-        Lang::Cpp => Language::Cpp,
-        Lang::Rust => Language::Rust,
-        Lang::Python => Language::Python,
-    };
     let program = args.limits.run(|budget| {
         let example = form::example(&args.example, judge, budget)?;
-        export(
-            judge,
-            &Options {
-                language,
-                form: args.form.form(),
-                max: args.max.clone(),
-                function: args.function,
-                example,
-            },
-            budget,
-        )
+        export(judge, &args.program.options(example), budget)
     })?;
     out.write_all(program.as_bytes())?;
     Ok(Status::Answered)
+}
+
+impl ProgramArgs {
+    pub fn options(&self, example: Option<Vec<Value>>) -> Options {
+        let language = match self.lang {
+            Lang::Cpp => Language::Cpp,
+            Lang::Rust => Language::Rust,
+            Lang::Python => Language::Python,
+        };
+        Options { language, form: self.form.form(), max: self.max.clone(), function: self.function, example }
+    }
 }

@@ -3,8 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
+use clap::Parser;
 use grundy_cli::embed;
-use grundy_core::{Stop, Sum};
+use grundy_core::{Budget, Stop, Sum, text};
 use grundy_judge::{Checked, Moves, Question, Subject};
 use grundy_picture::{Picture, Plot};
 use grundy_rules::Value;
@@ -83,8 +84,7 @@ pub fn solve(
 #[pyfunction]
 pub fn judge(py: Python<'_>, request: Request, example: Vec<String>) -> PyResult<Report> {
     request.run(py, move |job| {
-        let typed = (!example.is_empty()).then(|| read_position(job, example)).transpose()?;
-        let example = typed.and_then(|typed| typed.into_iter().next()).map(|(arguments, _)| arguments);
+        let example = read_example(job, example)?;
         let mut judgement = job.judge.judge(example, job.budget)?;
         job.renumber(&mut judgement.steps);
         let mut json = embed::judgement_json(&judgement);
@@ -154,8 +154,32 @@ pub fn value(py: Python<'_>, expression: String, flags: Vec<String>) -> PyResult
     request::run_without_game(py, &flags, move |budget| {
         let calculation = embed::Calculation::of(&expression, budget)?;
         let mut json = calculation.json();
-        json["svg"] = Picture::of_thermograph(&calculation.thermograph, &calculation.form).svg().into();
+        json["svg"] =
+            Picture::of_thermograph(&calculation.thermograph, &text::excerpt(&calculation.form)).svg().into();
         Ok(Report::new(&json, page(|out| calculation.write_page(out))?))
+    })
+}
+
+/// `names` come apart from the other flags, so that one may hold a comma.
+#[pyfunction]
+pub fn export(
+    py: Python<'_>,
+    request: Request,
+    example: Vec<String>,
+    flags: Vec<String>,
+    names: Vec<String>,
+) -> PyResult<String> {
+    #[derive(Parser)]
+    #[command(no_binary_name = true)]
+    struct Flags {
+        #[command(flatten)]
+        program: embed::ProgramArgs,
+    }
+    let Flags { program } = request::parse(py, flags.iter().map(String::as_str))?;
+    request.run(py, move |job| {
+        let mut options = program.options(read_example(job, example)?);
+        options.form.names = names;
+        grundy_export::export(&mut job.judge, &options, job.budget)
     })
 }
 
@@ -188,6 +212,12 @@ fn read_position(job: &Job<'_>, mut words: Vec<String>) -> Result<Sum<Vec<Value>
     rules.read_words(&words, use_start, job.budget)
 }
 
+/// The arguments of the first part of a position, if one was given.
+fn read_example(job: &Job<'_>, words: Vec<String>) -> Result<Option<Vec<Value>>, Stop> {
+    let typed = (!words.is_empty()).then(|| read_position(job, words)).transpose()?;
+    Ok(typed.and_then(|typed| typed.into_iter().next()).map(|(arguments, _)| arguments))
+}
+
 /// A tuple that was meant as all the arguments shows up as an error in the rules.
 fn note_lone_tuple(stop: Stop, job: &Job<'_>, typed: &Sum<Vec<Value>>) -> Stop {
     let signature = job.judge.rules().signature(!job.judge.settings().no_start);
@@ -210,7 +240,7 @@ fn positions<'a>(
         _ => Value::tuple(arguments.iter().cloned()),
     };
     // An answer that came at the last moment is still worth giving.
-    let budget = grundy_core::Budget::unlimited();
+    let budget = Budget::unlimited();
     let read = |text: &'a String| Ok((text, rules.read(text, use_start, &budget)?.map(as_yielded)));
     let read: Vec<_> = texts.into_iter().map(read).collect::<Result<_, Stop>>()?;
     in_python(|py| {

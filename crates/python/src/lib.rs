@@ -22,7 +22,7 @@ mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::commands::{check, compile, count, find, judge, solve, table, value};
+    use crate::commands::{check, compile, count, export, find, judge, solve, table, value};
     #[pymodule_export]
     use crate::errors::{Error, InputError, LimitError};
     #[pymodule_export]
