@@ -4,6 +4,7 @@ import functools
 import itertools
 import multiprocessing
 import os
+import re
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import dask
@@ -13,6 +14,7 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 from grundy import CallbackWarning, Game
+from support import REPOSITORY
 
 pytestmark = pytest.mark.filterwarnings("ignore::grundy.CallbackWarning")
 
@@ -83,6 +85,15 @@ def listening_addresses():
     return {each.laddr.ip for process in processes for each in process.net_connections() if each.status == psutil.CONN_LISTEN}
 
 
+def run_the_manuals_example(address):
+    (example,) = re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL)
+    example, addresses = re.subn(r"tcp://[\w:]+", address, example)
+    assert addresses == 1
+    names = {"grundy": grundy}
+    exec(example.replace("range(1, 512)", "(0o137, 0o770)"), names)  # noqa: S102
+    assert [(row["game"], row["period"]) for row in names["rows"]] == [("octal:0.137", 34), ("octal:0.770", 12)]
+
+
 def test_on_a_dask_cluster(tmp_path):
     settings = {"distributed.scheduler.allowed-failures": 0, "temporary-directory": str(tmp_path)}
     local = {
@@ -101,6 +112,8 @@ def test_on_a_dask_cluster(tmp_path):
         rows = grundy.survey(games, executor=client.get_executor(), progress=False)
         assert [{**row, "seconds": 0} for row in rows] == [{**row, "seconds": 0} for row in grundy.survey(games, progress=False)]
         check_a_mixed_survey(client.get_executor(), tmp_path)
+
+        run_the_manuals_example(cluster.scheduler_address)
 
         killer, *others = grundy.survey([lambda n: os._exit(1), *games[:8]], executor=client.get_executor(), progress=False)
         assert "KilledWorker" in killer["error"]
