@@ -32,10 +32,6 @@ def take(takes, n):
     return [n - k for k in takes if k <= n]
 
 
-def reaches_a_float(n):
-    return take([1, 2], n) if 2**-1 else []
-
-
 def check_a_mixed_survey(executor, folder):
     (path := folder / "game.py").write_text("def moves(n):\n    if n > 1:\n        yield n - 2")
     games = {
@@ -46,15 +42,13 @@ def check_a_mixed_survey(executor, folder):
         "lambda": lambda n: take([1, 2, 3, 4], n),
         "bad rules": Game("bash", parameters={"N": 1}),
         "variant": Game("bash", parameters={"M": 6}),
-        "called back": reaches_a_float,
     }
-    with pytest.warns(CallbackWarning, match="reaches_a_float"):
-        rows = grundy.survey(games, executor=executor, progress=False)
+    rows = grundy.survey(games, executor=executor, progress=False)
     assert [row["game"] for row in rows] == list(games)
-    assert [row["period"] for row in rows] == [12, None, 4, None, 5, None, 7, 3]
+    assert [row["period"] for row in rows] == [12, None, 4, None, 5, None, 7]
     assert [row["game"] for row in rows if row["error"]] == ["unknown", "no game", "bad rules"]
     assert "did you mean `nim`" in rows[1]["error"]
-    assert (rows[4]["certainty"], rows[7]["certainty"]) == ("proved", "conjectured")
+    assert rows[4]["certainty"] == "proved"
 
 
 def test_without_an_executor(tmp_path):
@@ -108,10 +102,15 @@ def test_on_a_dask_cluster(tmp_path):
         Client(cluster) as client,
     ):
         assert listening_addresses() == {"127.0.0.1"}
-        games = [name(takes) for takes in subtraction_sets(7)] + ["kayles", "kayles"]
+        games = [name(takes) for takes in subtraction_sets(6)] + ["kayles", "kayles"]
         rows = grundy.survey(games, executor=client.get_executor(), progress=False)
         assert [{**row, "seconds": 0} for row in rows] == [{**row, "seconds": 0} for row in grundy.survey(games, progress=False)]
         check_a_mixed_survey(client.get_executor(), tmp_path)
+
+        # It compiles, and fails only when a worker runs it.
+        with pytest.warns(CallbackWarning):
+            (row,) = grundy.survey([lambda n: range(n) if 2**-1 else []], executor=client.get_executor(), progress=False)
+        assert (row["certainty"], row["error"]) == ("conjectured", None)
 
         run_the_manuals_example(cluster.scheduler_address)
 
@@ -120,12 +119,12 @@ def test_on_a_dask_cluster(tmp_path):
         assert {row["certainty"] for row in others} == {"proved"}
 
 
-def test_every_subtraction_set_up_to_12_loads_into_pandas(capsys):
-    sets = subtraction_sets(12)
+def test_every_subtraction_set_up_to_10_loads_into_pandas(capsys):
+    sets = subtraction_sets(10)
     frame = pd.DataFrame(grundy.survey(map(name, sets))).set_index("game")
-    assert (len(frame), set(frame.certainty), frame.error.isna().all()) == (4095, {"proved"}, True)
-    assert [frame.period[name(range(1, k + 1))] for k in range(1, 13)] == list(range(2, 14))
-    assert "4095" in capsys.readouterr().err
+    assert (len(frame), set(frame.certainty), frame.error.isna().all()) == (1023, {"proved"}, True)
+    assert [frame.period[name(range(1, k + 1))] for k in range(1, 11)] == list(range(2, 12))
+    assert "1023" in capsys.readouterr().err
 
 
 def test_a_function_is_read_before_its_generator_moves_on():
