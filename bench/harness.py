@@ -40,7 +40,8 @@ class Row:
 
     def cells(self) -> list[str]:
         times = [duration(run.seconds) for run in self.ours]
-        memory = [f"{max(run.peak_bytes for run in self.ours) / MB:.0f} MB", ""]
+        peak = max(run.peak_bytes for run in self.ours)
+        memory = [f"{peak / MB:.0f} MB" if peak else "", ""]
         if self.baseline:
             times = [f"{time}, **{speed_up(run, self.baseline):.1f}×**" for time, run in zip(times, self.ours, strict=True)]
             memory[1] = f"{self.baseline.peak_bytes / MB:.0f} MB"

@@ -16,9 +16,10 @@ from pathlib import Path
 import algebras
 import engines
 import kernels
+import workbench
 from harness import BUILD, ROOT, TARGET, Bench, BenchmarkError
 
-CASES = kernels.CASES | algebras.CASES | engines.CASES
+CASES = kernels.CASES | algebras.CASES | engines.CASES | workbench.CASES
 
 
 def machine() -> str:

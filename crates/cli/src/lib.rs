@@ -19,6 +19,7 @@ mod lines;
 mod new;
 mod play;
 mod plot;
+mod serve;
 mod solve;
 mod stress;
 mod style;
@@ -79,6 +80,8 @@ enum Command {
     Stress(stress::Args),
     /// Play against perfect strategy
     Play(play::Args),
+    /// Serve the workbench: edit, see and play games in a browser
+    Serve(serve::Args),
     /// Name the built-in games
     List(catalogue::ListArgs),
     /// Print a built-in's rules file and theorem
@@ -133,6 +136,7 @@ fn run(command: Command, out: &mut dyn Write) -> Result<Status, Failure> {
         Command::Export(args) => export::run(&args, out),
         Command::Stress(args) => stress::run(&args, out),
         Command::Play(args) => play::run(&args, out),
+        Command::Serve(args) => serve::run(&args, out),
         Command::List(args) => catalogue::list(&args, out),
         Command::Show(args) => catalogue::show(&args, out),
         Command::New(args) => new::run(&args, out),

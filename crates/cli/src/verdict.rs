@@ -138,7 +138,7 @@ pub fn steps_json(steps: &[Step]) -> Json {
     steps.iter().map(object).collect()
 }
 
-fn sentence(answer: &Answer, judge: &Judge) -> String {
+pub fn sentence(answer: &Answer, judge: &Judge) -> String {
     let Some(winner) = answer.winner else {
         return if answer.cannot_lose {
             "the first player cannot lose, but may only draw"

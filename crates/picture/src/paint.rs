@@ -21,6 +21,9 @@ pub const ORANGE: Paint = named("orange", [232, 98, 12]);
 /// Lightness falls evenly along these, so the order survives in grey.
 const RAMP: [Rgb; 5] = [[226, 241, 244], [148, 205, 216], [66, 152, 196], [38, 90, 160], [22, 34, 84]];
 
+/// Fewer values than this use only the pale end of the ramp, so that the losing cells stand out.
+const FULL_RAMP: u32 = 6;
+
 const fn named(class: &'static str, rgb: Rgb) -> Paint {
     Paint { rgb, class: Some(class) }
 }
@@ -33,7 +36,7 @@ impl From<Rgb> for Paint {
 
 /// The colour of a Grundy value from 1 to `max`.
 pub fn of_value(value: u32, max: u32) -> Rgb {
-    let share = if max > 1 { (value - 1) as f32 / (max - 1) as f32 } else { 0.25 };
+    let share = (value - 1) as f32 / (max.max(FULL_RAMP) - 1) as f32;
     let place = share * (RAMP.len() - 1) as f32;
     let stop = (place as usize).min(RAMP.len() - 2);
     mix(RAMP[stop], RAMP[stop + 1], place - stop as f32)

@@ -12,6 +12,7 @@ mod graph;
 mod judge;
 mod pictures;
 mod play;
+mod serve;
 mod solve;
 mod stress;
 mod support;

@@ -5,6 +5,7 @@ use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::rc::Rc;
 
 use crate::fault::{Fault, Run, fault};
+use crate::reclaim::{self, Container};
 
 /// The contents of a list, set, dict, iterator or shared variable.
 ///
@@ -18,7 +19,9 @@ pub struct Mutable<T: Default + 'static> {
 impl<T: Default> Mutable<T> {
     #[inline]
     pub fn new(contents: T) -> Rc<Mutable<T>> {
-        Rc::new(Mutable { contents: RefCell::new(contents), is_sealed: Cell::new(false) })
+        let mutable = Rc::new(Mutable { contents: RefCell::new(contents), is_sealed: Cell::new(false) });
+        reclaim::watch(&mutable);
+        mutable
     }
 
     #[inline]
@@ -41,6 +44,12 @@ impl<T: Default> Mutable<T> {
     /// Forbids change, and tells whether it was allowed until now.
     pub(crate) fn seal(&self) -> bool {
         !self.is_sealed.replace(true)
+    }
+}
+
+impl<T: Default> Container for Mutable<T> {
+    fn empty(&self) {
+        dispose(self.contents.take());
     }
 }
 

@@ -1,0 +1,81 @@
+// Loads the rules at every edit. The other panels wait for that.
+
+import { fill, find, setValue } from "../dom.js";
+import { gameOf } from "../draft.js";
+import { report } from "../editor/editor.js";
+import { Query } from "../query.js";
+import { current, opening, setGame, subscribe, update } from "../store.js";
+import { problemBox, prose } from "../words.js";
+import { showParameters } from "./parameters.js";
+
+/** @import { Game, Parameter } from "../answers.js" */
+
+/** Long enough to pass over a burst of keys, in milliseconds. */
+const TYPING_PAUSE = 40;
+
+export function mountGame() {
+  const results = find("results", HTMLElement);
+  const title = find("title", HTMLInputElement);
+  const misere = find("misere", HTMLInputElement);
+  /** @type {Parameter[]} */
+  let parameters = [];
+  let opened = 0;
+  let hasLoaded = false;
+
+  const query = new Query("game", [results], (reply) => {
+    report("game", reply.problem);
+    const problem = reply.problem ? null : reply.settingsProblem;
+    fill(find("settings-problem", HTMLElement), problem && problemBox(problem));
+    results.inert = Boolean(reply.problem ?? problem);
+    // Under an error the last results stay, faded, unless they are those of another draft.
+    hasLoaded ||= !results.inert;
+    results.classList.toggle("blank", !hasLoaded);
+    if (reply.problem) return;
+    const settings = withoutOverruled(parameters, reply.parameters);
+    parameters = reply.parameters;
+    if (settings) return update({ settings });
+    describe(reply);
+    if (!problem) setGame(reply);
+  });
+
+  /** @param {Game} game */
+  function describe(game) {
+    fill(find("description", HTMLElement), ...prose(game.description ?? ""));
+    showParameters(game.parameters);
+    misere.disabled = game.isMisere && !current().misere;
+    misere.checked = game.isMisere;
+  }
+
+  title.addEventListener("input", () => update({ title: title.value }));
+  misere.addEventListener("change", () => update({ misere: misere.checked }));
+  let asked = current();
+  subscribe(({ draft, game }) => {
+    if (opened !== opening()) {
+      opened = opening();
+      hasLoaded = false;
+      parameters = [];
+      showParameters([]);
+      misere.checked = draft.misere;
+      fill(find("description", HTMLElement));
+    }
+    setValue(title, draft.title);
+    document.title = `${draft.title} · grundy`;
+    // Asking afresh also retries a server that had gone away.
+    if (!game && draft !== asked) query.cancel();
+    asked = draft;
+    if (!game) query.ask(gameOf(draft), TYPING_PAUSE);
+  });
+}
+
+/**
+ * The settings without those whose parameter has just been given another value in the text, if any has.
+ * @param {Parameter[]} before
+ * @param {Parameter[]} after
+ */
+function withoutOverruled(before, after) {
+  const isRewritten = (/** @type {string} */ name) =>
+    before.some((old) => old.name === name && after.some((now) => now.name === name && now.written !== old.written));
+  const all = Object.entries(current().settings);
+  const kept = all.filter(([name]) => !isRewritten(name));
+  return kept.length < all.length ? Object.fromEntries(kept) : null;
+}

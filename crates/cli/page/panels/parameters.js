@@ -1,0 +1,56 @@
+// A control for each parameter of the rules.
+
+import { button, fill, find, make, setValue } from "../dom.js";
+import { current, update } from "../store.js";
+
+/** @import { Parameter } from "../answers.js" */
+
+/** @typedef {{ row: HTMLElement, show: (parameter: Parameter) => void }} Control */
+
+const list = find("parameters", HTMLElement);
+/**
+ * They outlive each answer, so that one that is being typed in keeps its focus.
+ * @type {Control[]}
+ */
+let controls = [];
+let layout = "";
+
+/** @param {Parameter[]} parameters */
+export function showParameters(parameters) {
+  const wanted = JSON.stringify(parameters.map(({ name, written }) => [name, written]));
+  if (wanted !== layout) {
+    layout = wanted;
+    controls = parameters.map(control);
+    fill(list, ...controls.map(({ row }) => row));
+  }
+  for (const [index, parameter] of parameters.entries()) controls[index]?.show(parameter);
+}
+
+/**
+ * @param {Parameter} parameter
+ * @returns {Control}
+ */
+function control({ name, written }) {
+  const field = make("input", "code");
+  field.type = /^(True|False)$/.test(written) ? "checkbox" : /^-?\d{1,9}$/.test(written) ? "number" : "text";
+  field.placeholder = written;
+  field.spellcheck = false;
+  const set = (/** @type {string} */ word) => {
+    const others = Object.entries(current().settings).filter(([known]) => known !== name);
+    const isWritten = word.trim() === "" || word === written;
+    update({ settings: Object.fromEntries(isWritten ? others : [...others, [name, word]]) });
+  };
+  field.addEventListener("input", () => {
+    set(field.type === "checkbox" ? (field.checked ? "True" : "False") : field.value);
+  });
+  const reset = button("link small", () => set(""), "Reset");
+  reset.ariaLabel = `Reset ${name}`;
+  const show = (/** @type {Parameter} */ { value }) => {
+    const setting = current().settings[name];
+    const word = setting ?? value ?? written;
+    reset.hidden = setting === undefined;
+    field.checked = word === "True";
+    if (document.activeElement !== field) setValue(field, word);
+  };
+  return { row: make("div", "parameter", make("label", "", make("code", "", name), field), reset), show };
+}

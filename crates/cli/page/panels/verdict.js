@@ -1,0 +1,88 @@
+// The position, and who wins it.
+
+import { button, fill, find, make, setValue } from "../dom.js";
+import { positionOf } from "../draft.js";
+import { report } from "../editor/editor.js";
+import { Query } from "../query.js";
+import { goTo, subscribe, update } from "../store.js";
+import { badge, capitalised, counted, problemBox, shortened, sketch, stepList } from "../words.js";
+
+/** @import { Verdict } from "../answers.js" */
+/** @import { Child } from "../dom.js" */
+
+const PAUSE = 30;
+
+export function mountVerdict() {
+  const field = find("position", HTMLInputElement);
+  const noStart = find("no-start", HTMLInputElement);
+  const region = find("verdict", HTMLElement);
+  const value = find("value", HTMLElement);
+  let isExplained = false;
+
+  const query = new Query("solve", [region, value], (reply) => {
+    report("verdict", reply.problem ?? reply.stopped);
+    find("value-card", HTMLElement).hidden = reply.problem !== undefined || !reply.thermograph;
+    if (reply.problem) {
+      const invitation = make("p", "quiet", "Type a position, or select one in the table.");
+      return fill(region, field.value.trim() ? problemBox(reply.problem) : invitation);
+    }
+    const reasons = make("details", "small", make("summary", "", "Why"), stepList(reply.steps));
+    reasons.open = isExplained;
+    reasons.addEventListener("toggle", () => {
+      isExplained = reasons.open;
+    });
+    const headline = make("p", "headline", `${capitalised(reply.sentence)}.`, badge(reply.certainty));
+    fill(region, headline, make("div", "facts", ...facts(reply), reasons), reply.stopped && problemBox(reply.stopped));
+    fill(value, ...(reply.thermograph ? valuation(reply, reply.thermograph) : []));
+  });
+
+  field.addEventListener("input", () => update({ position: field.value }));
+  noStart.addEventListener("change", () => update({ noStart: noStart.checked }));
+  subscribe(({ draft, game }) => {
+    setValue(field, draft.position);
+    noStart.checked = draft.noStart;
+    if (!game) return query.cancel();
+    field.placeholder = game.arguments;
+    find("no-start-label", HTMLElement).hidden = !game.hasStart;
+    query.ask(positionOf(draft), PAUSE);
+  });
+}
+
+/** @param {Verdict} verdict */
+function facts(verdict) {
+  const { grundy, grundy_certainty, certainty, distance, left_winning_moves, right_winning_moves } = verdict;
+  /** @type {(label: string, ...contents: Child[]) => HTMLElement} */
+  const fact = (label, ...contents) => make("span", "fact", make("span", "quiet", label), ...contents);
+  /** @type {(label: string, moves: string[] | undefined) => Child} */
+  const move = (label, [position] = []) =>
+    position !== undefined &&
+    fact(
+      label,
+      button("chip code", () => goTo(position), sketch(position)),
+    );
+  const ownBadge = grundy_certainty !== certainty && badge(grundy_certainty);
+  return [
+    grundy !== null && fact("Grundy value", make("strong", "code", shortened(grundy)), ownBadge),
+    verdict.value && fact("Value", make("strong", "code", shortened(verdict.value))),
+    left_winning_moves ? move("Left moves to", left_winning_moves) : move("Move to", verdict.winning_moves),
+    move("Right moves to", right_winning_moves),
+    move("Hold the draw at", verdict.drawing_moves),
+    distance !== null && fact("Ends in", counted(distance, "move")),
+  ];
+}
+
+/**
+ * @param {Verdict} verdict
+ * @param {string} svg The server escapes all text in it, and the page's policy runs no script in it.
+ */
+function valuation({ value, temperature, mean }, svg) {
+  const picture = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+  const words = make(
+    "div",
+    "",
+    make("h3", "", "Value", badge("computed")),
+    make("p", "code form", value ?? "too long to write"),
+    make("p", "quiet", `Temperature ${shortened(temperature ?? "")}, mean value ${shortened(mean ?? "")}`),
+  );
+  return [words, make("div", "thermograph", picture)];
+}

@@ -1,0 +1,60 @@
+// The open draft. Panels change it here, and all redraw from here.
+
+import { BLANK } from "./draft.js";
+
+/** @import { Game } from "./answers.js" */
+/** @import { Draft } from "./draft.js" */
+
+/**
+ * What a panel is told after every change.
+ * @typedef {object} View
+ * @property {Draft} draft
+ * @property {Game | null} game Null while the rules, as they now stand, are not known to load.
+ */
+
+/** @type {((view: View) => void)[]} */
+const listeners = [];
+/** @type {View} */
+const view = { draft: BLANK, game: null };
+let generation = 0;
+
+/** @param {(view: View) => void} listener */
+export function subscribe(listener) {
+  listeners.push(listener);
+}
+
+export function current() {
+  return view.draft;
+}
+
+/** A number that changes when another draft is opened. */
+export function opening() {
+  return generation;
+}
+
+/** @param {Draft} draft */
+export function open(draft) {
+  generation += 1;
+  view.draft = draft;
+  setGame(null);
+}
+
+/** @param {Partial<Draft>} change */
+export function update(change) {
+  view.draft = { ...view.draft, ...change };
+  setGame("rules" in change || "settings" in change || "misere" in change ? null : view.game);
+}
+
+/** @param {Game | null} game */
+export function setGame(game) {
+  view.game = game;
+  for (const listener of listeners) listener(view);
+}
+
+/**
+ * Selects a position that the server wrote, which is as `moves` sees it.
+ * @param {string} position
+ */
+export function goTo(position) {
+  update({ position, noStart: view.game?.hasStart ?? false });
+}

@@ -1,0 +1,133 @@
+// The table's card: its ranges, wrap and zoom, and the selecting of a position.
+
+import { fill, find, make, setValue } from "../dom.js";
+import { gameOf } from "../draft.js";
+import { report } from "../editor/editor.js";
+import { Query } from "../query.js";
+import { current, subscribe, update } from "../store.js";
+import { badge, counted, problemBox, shortened } from "../words.js";
+import { Grid, ILLEGAL } from "./grid.js";
+import { legend, wording } from "./palette.js";
+import { Viewport } from "./viewport.js";
+
+const RANGES_PAUSE = 200;
+const ZOOM_FACTOR = 1.5;
+const NARROW = 440;
+
+const region = find("table", HTMLElement);
+const note = find("table-note", HTMLElement);
+const ranges = find("ranges", HTMLInputElement);
+const wrap = find("wrap", HTMLInputElement);
+const pointed = find("pointed", HTMLElement);
+const viewport = new Viewport();
+/** @type {Grid | null} */
+let grid = null;
+/** @type {string[]} */
+let options = [];
+
+export function mountTable() {
+  const query = new Query("table", [region], (reply) => {
+    report("table", reply.problem);
+    grid = reply.problem || !reply.table ? null : new Grid(reply.table);
+    ranges.placeholder = grid?.ranges() ?? "0..40";
+    const noTable = make("p", "quiet", "These positions are not integers, so they have no table.");
+    fill(note, reply.problem ? problemBox(reply.problem) : grid ? heading(grid) : noTable);
+    redraw();
+  });
+  let example = {};
+  let isFresh = true;
+  subscribe(({ draft, game }) => {
+    setValue(ranges, draft.ranges);
+    if (Number(wrap.value) !== draft.wrap) wrap.value = draft.wrap ? String(draft.wrap) : "";
+    // The position only shows what the arguments are, so selecting another leaves the table as it is.
+    if (!game || (!grid && !isFresh)) example = { position: draft.position, noStart: draft.noStart };
+    if (game) query.ask({ ...gameOf(draft), ...example, ranges: draft.ranges }, isFresh ? 0 : RANGES_PAUSE);
+    else query.cancel();
+    if (game && !isFresh) redraw();
+    isFresh = !game;
+  });
+  listenToControls();
+  listenToViewport();
+  new ResizeObserver(() => requestAnimationFrame(redraw)).observe(region);
+  addEventListener("themechange", redraw);
+}
+
+/**
+ * Rings the cells of the selected position's options.
+ * @param {string[]} positions
+ */
+export function markOptions(positions) {
+  options = positions;
+  redraw();
+}
+
+/** @param {Grid} shown */
+function heading({ table, ranged }) {
+  const [down, across] = ranged.map(({ name }) => make("code", "", name));
+  const tally = `; ${table.losing.toLocaleString("en")} of ${counted(table.count, "position")} losing`;
+  const layout = across ? [down, " down, ", across, " across"] : [down, " in rows"];
+  return make("p", "quiet small tally", make("span", "", ...layout, tally), badge("computed"));
+}
+
+function selection() {
+  const { position, noStart } = current();
+  return noStart ? null : (grid?.indexOf(position) ?? null);
+}
+
+function redraw() {
+  if (region.offsetWidth === 0) return;
+  viewport.element.hidden = !grid;
+  find("wrap-label", HTMLElement).hidden = !grid?.isWrapped;
+  fill(find("legend", HTMLElement), ...(grid ? legend(grid) : []));
+  grid?.arrange(current().wrap, region.offsetWidth < NARROW);
+  const ringed = options.flatMap((position) => grid?.indexOf(position) ?? []);
+  if (grid) viewport.show(grid, current().zoom, { selected: selection(), ringed });
+  point(selection());
+}
+
+/** @param {number | null} index */
+function point(index) {
+  const code = index === null ? undefined : grid?.codes[index];
+  if (!grid || index === null || code === undefined) return fill(pointed);
+  fill(pointed, `${shortened(grid.position(index))}: ${wording(grid.table, code).meaning}`);
+}
+
+/** @param {number} factor */
+function zoom(factor) {
+  const side = viewport.cell * factor;
+  update({ zoom: factor > 1 ? Math.ceil(side) : Math.floor(side) });
+}
+
+function listenToControls() {
+  ranges.addEventListener("input", () => update({ ranges: ranges.value }));
+  wrap.addEventListener("input", () => {
+    if (wrap.validity.valid) update({ wrap: Number(wrap.value) });
+  });
+  find("zoom-in", HTMLElement).addEventListener("click", () => zoom(ZOOM_FACTOR));
+  find("zoom-out", HTMLElement).addEventListener("click", () => zoom(1 / ZOOM_FACTOR));
+  find("zoom-fit", HTMLElement).addEventListener("click", () => update({ zoom: 0 }));
+}
+
+function listenToViewport() {
+  const { element } = viewport;
+  const select = (/** @type {number | null} */ index) => {
+    if (grid && index !== null && index in grid.codes) update({ position: grid.position(index), noStart: false });
+  };
+  element.addEventListener("click", (event) => select(viewport.indexAt(event)));
+  element.addEventListener("mousemove", (event) => point(viewport.indexAt(event) ?? selection()));
+  element.addEventListener("mouseleave", () => point(selection()));
+  element.addEventListener("wheel", (event) => {
+    if (!event.ctrlKey) return;
+    event.preventDefault();
+    zoom(event.deltaY < 0 ? 1.1 : 1 / 1.1);
+  });
+  element.addEventListener("keydown", (event) => {
+    if (!grid || event.ctrlKey || event.metaKey || event.altKey) return;
+    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -grid.columns, ArrowDown: grid.columns }[event.key];
+    const factor = { "+": ZOOM_FACTOR, "=": ZOOM_FACTOR, "-": 1 / ZOOM_FACTOR }[event.key];
+    const from = selection();
+    if (step) select(from === null ? grid.codes.findIndex((code) => code !== ILLEGAL) : from + step);
+    if (factor) zoom(factor);
+    if (step ?? factor) event.preventDefault();
+  });
+}

@@ -1,0 +1,122 @@
+//! The table, over the ranges that were typed or else over some that come quickly.
+
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use grundy_core::{Budget, Diagnostic, Int, Stop, Winner, text};
+use grundy_judge::{Axis, Cell, Judge, Settings, Table};
+use grundy_rules::Value;
+use serde_json::{Value as Json, json};
+
+use super::input::{Input, judge_of};
+use crate::table::read_axes;
+
+const MOST_CELLS: usize = 1 << 20;
+/// The lengths to try for one range, and for each of two.
+const LENGTHS: [&[usize]; 2] = [&[8, 16, 24, 40, 60, 120, 240], &[3, 4, 5, 6, 8, 12, 16, 24, 32]];
+/// What each larger table may cost, if nobody asked for it. The time is for work that counts few steps.
+const GROWTH_STEPS: u64 = 600_000;
+const GROWTH_TIME: Duration = Duration::from_secs(1);
+const WINNERS: [Winner; 6] =
+    [Winner::Second, Winner::First, Winner::Draw, Winner::Left, Winner::Right, Winner::Depends];
+
+pub fn tabulate(input: Input<'_>, budget: &Budget) -> Result<Json, Stop> {
+    let mut judge = judge_of(input.rules(budget)?, Settings::default(), budget)?;
+    let table = match input.text("ranges")?.trim() {
+        "" => grow(&mut judge, input, budget)?,
+        ranges => Some(typed(&mut judge, ranges, budget)?),
+    };
+    Ok(json!({ "table": table.map(|table| json(&table, &judge)) }))
+}
+
+fn typed(judge: &mut Judge, ranges: &str, budget: &Budget) -> Result<Table, Stop> {
+    let axes = read_axes(judge, &words(ranges), budget)?;
+    grundy_picture::Plot::default().check(&axes)?;
+    if axes.iter().fold(1usize, |size, axis| size.saturating_mul(axis.length())) > MOST_CELLS {
+        let error =
+            Diagnostic::new(format!("the page shows at most {}", text::counted(MOST_CELLS, "position")));
+        return Err(error.help("`grundy table --plot` draws more").into());
+    }
+    judge.table(axes, budget)
+}
+
+/// Splits at the spaces that are outside brackets and quotes, as a shell's user would have.
+fn words(line: &str) -> Vec<String> {
+    let (mut depth, mut quote) = (0usize, None);
+    let is_gap = |character: char| {
+        match (quote, character) {
+            (Some(open), _) => quote = (open != character).then_some(open),
+            (None, '"' | '\'') => quote = Some(character),
+            (None, '(' | '[' | '{') => depth += 1,
+            (None, ')' | ']' | '}') => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        grundy_rules::is_separator(character) && depth == 0 && quote.is_none()
+    };
+    line.split(is_gap).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// The largest table that comes cheaply, over the last two arguments that are integers, if any is.
+fn grow(judge: &mut Judge, input: Input<'_>, budget: &Budget) -> Result<Option<Table>, Stop> {
+    let corner = corner(judge, input, budget);
+    let ranged: Vec<usize> =
+        (0..corner.len()).rev().filter(|&i| corner[i].as_int().is_some()).take(2).collect();
+    let Some(lengths) = ranged.len().checked_sub(1).map(|index| LENGTHS[index]) else { return Ok(None) };
+    let axes = |length: usize| {
+        let axis = |(index, value): (usize, &Value)| match ranged.contains(&index) {
+            true => Axis::Range(Int::ZERO, Int::from(length - 1)),
+            false => Axis::Fixed(value.clone()),
+        };
+        corner.iter().enumerate().map(axis).collect()
+    };
+    let mut table = judge.table(axes(lengths[0]), budget)?;
+    let growth = budget.with_time(GROWTH_TIME);
+    for &length in &lengths[1..] {
+        table = match judge.table(axes(length), &growth.with_steps(GROWTH_STEPS)) {
+            Err(Stop::Limit(..)) => break,
+            larger => larger?,
+        };
+    }
+    Ok(Some(table))
+}
+
+/// Arguments that show what positions look like: those of the page's position, or else zeros.
+fn corner(judge: &Judge, input: Input<'_>, budget: &Budget) -> Vec<Value> {
+    let signature = judge.rules().signature(true);
+    let count = signature.required + if signature.rest.is_some() { 2 } else { 0 };
+    match input.example(judge.rules(), budget) {
+        Some(mut arguments) => {
+            if signature.rest.is_some() && arguments.len() != count {
+                arguments.resize(count, arguments[arguments.len() - 1].clone());
+            }
+            arguments
+        }
+        None if signature.takes_text() => Vec::new(),
+        None => vec![Value::from(0); count],
+    }
+}
+
+fn json(table: &Table, judge: &Judge) -> Json {
+    let axis = |(index, axis): (usize, &Axis)| {
+        let length = matches!(axis, Axis::Range(..)).then(|| axis.length());
+        let name = judge.rules().signature(true).argument_name(index);
+        json!({ "name": name, "first": axis.value(0).to_string(), "length": length })
+    };
+    let cells: Vec<u8> = table.cells().flat_map(|cell| code(cell).to_le_bytes()).collect();
+    let summary = table.summary();
+    json!({
+        "axes": table.axes().iter().enumerate().map(axis).collect::<Json>(),
+        "count": summary.count,
+        "losing": summary.losing,
+        "max": summary.max,
+        "winners": (!table.holds_grundy()).then(|| WINNERS.map(Winner::name)),
+        "cells": BASE64_STANDARD.encode(cells),
+    })
+}
+
+/// A Grundy value or an index into [`WINNERS`], so that 0 loses; or the largest number if it is illegal.
+fn code(cell: Option<Cell>) -> u32 {
+    let index =
+        |cell: Cell| WINNERS.iter().position(|&winner| winner == cell.winner).map(|index| index as u32);
+    cell.and_then(|cell| cell.grundy.or_else(|| index(cell))).unwrap_or(u32::MAX)
+}

@@ -1,0 +1,110 @@
+//! One connection: who may ask, what for, and the end of the work when they hang up.
+
+use std::io::{ErrorKind, Read};
+use std::net::TcpStream;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use grundy_core::{Monitor, text};
+use serde_json::{Value as Json, json};
+
+use super::http::{Request, Response};
+use super::{api, gallery, page};
+use crate::limits::Limits;
+
+const LONGEST_RESPONSE: usize = 16 << 20;
+/// How often the thread that listens for a hang-up looks whether it is still needed.
+const GLANCE: Duration = Duration::from_millis(50);
+
+enum Task {
+    Send(Response),
+    Answer(api::Route, Json),
+}
+
+/// A failure to send means that the client has gone, so there is nobody to tell.
+pub fn serve(stream: &TcpStream, port: u16, limits: &Limits) {
+    let task = Request::read(stream).and_then(|request| request.map(|it| admit(it, port)).transpose());
+    match task {
+        Ok(None) => {}
+        Ok(Some(Task::Send(response))) | Err(response) => drop(response.send(stream)),
+        Ok(Some(Task::Answer(route, body))) => {
+            let (monitor, is_done) = (Monitor::default(), AtomicBool::new(false));
+            std::thread::scope(|scope| {
+                let listen = || cancel_on_hang_up(stream, &monitor, &is_done);
+                let response = match std::thread::Builder::new().spawn_scoped(scope, listen) {
+                    Ok(_) => answer(route, &body, limits, &monitor),
+                    Err(_) => Response::refusal("503 Service Unavailable", "grundy cannot start a thread"),
+                };
+                is_done.store(true, Relaxed);
+                drop(response.send(stream));
+            });
+        }
+    }
+}
+
+fn admit(request: Request<'_>, port: u16) -> Result<Task, Response> {
+    if !is_own(&request.values("host"), &request.values("origin"), port) {
+        let message = format!("the workbench answers only its own page, at http://127.0.0.1:{port}/");
+        return Err(Response::refusal("403 Forbidden", message));
+    }
+    let route = request.path.strip_prefix("/api/").and_then(api::route);
+    match (&*request.method, route) {
+        ("GET", None) if request.path == "/api/gallery" => {
+            Ok(Task::Send(Response::json("200 OK", &gallery::json())))
+        }
+        ("GET", None) => page::file(&request.path)
+            .map(Task::Send)
+            .ok_or_else(|| Response::refusal("404 Not Found", "there is no such page")),
+        ("POST", Some(route)) => {
+            // No form can send this type, and no script of another origin can without asking first.
+            if !matches!(request.values("content-type")[..], [it] if it.starts_with("application/json")) {
+                return Err(Response::refusal("415 Unsupported Media Type", "send application/json"));
+            }
+            let body = serde_json::from_slice(&request.body()?);
+            let body =
+                body.map_err(|error| Response::refusal("400 Bad Request", format!("not JSON: {error}")));
+            Ok(Task::Answer(route, body?))
+        }
+        _ => Err(Response::refusal("405 Method Not Allowed", "pages take GET, and routes take POST")),
+    }
+}
+
+/// Any other host is a name that someone has pointed at this machine, and any other origin another site.
+fn is_own(hosts: &[&str], origins: &[&str], port: u16) -> bool {
+    let [host] = *hosts else { return false };
+    let (name, named_port) = host.split_once(':').unwrap_or((host, "80"));
+    (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost"))
+        && named_port == port.to_string()
+        && origins.iter().all(|origin| origin.strip_prefix("http://") == Some(host))
+}
+
+fn answer(route: api::Route, body: &Json, limits: &Limits, monitor: &Monitor) -> Response {
+    // All that a request builds is its own, so nothing is left half-changed by a panic.
+    let work = AssertUnwindSafe(|| api::answer(route, body, &limits.budget(monitor)));
+    let response = match grundy_rules::reclaiming(|| panic::catch_unwind(work)) {
+        Ok(Ok(json)) => Response::json("200 OK", &json),
+        Ok(Err(problem)) => Response::json("200 OK", &json!({ "problem": problem })),
+        Err(_) => {
+            Response::refusal("500 Internal Server Error", "this is a bug in grundy; its terminal says more")
+        }
+    };
+    if response.len() <= LONGEST_RESPONSE {
+        return response;
+    }
+    Response::refusal(
+        "200 OK",
+        format!("the answer is over the limit of {}", text::byte_size(LONGEST_RESPONSE)),
+    )
+}
+
+/// The page drops a request that a newer edit has made stale, and the browser then closes its connection.
+fn cancel_on_hang_up(mut stream: &TcpStream, monitor: &Monitor, is_done: &AtomicBool) {
+    while !is_done.load(Relaxed) {
+        let heard = stream.set_read_timeout(Some(GLANCE)).and_then(|()| stream.read(&mut [0; 256]));
+        match heard.map_err(|error| error.kind()) {
+            Ok(1..) | Err(ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) => {}
+            _ => return monitor.cancel(),
+        }
+    }
+}
