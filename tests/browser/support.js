@@ -12,7 +12,7 @@ import { chromium } from "playwright-core";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const BINARY = process.env.GRUNDY ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/grundy");
 /** Only a failing test waits this long. */
-const PATIENCE = 60_000;
+const PATIENCE = 30_000;
 
 export async function serve(...flags) {
   const child = spawn(BINARY, ["serve", "--port", "0", ...flags], { stdio: ["ignore", "pipe", "inherit"] });

@@ -1,6 +1,7 @@
 // The workbench, used as a person would use it.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { choose, copied, launch, serve, shows, visitor } from "./support.js";
@@ -126,7 +127,7 @@ test("boards are played to the end by clicking, and other games from a list", as
   await startPlay(page, "Domineering", "2 2");
   await move(page, "a1");
   await shows(page, "#play-status", "You win.");
-  await startPlay(page, "Ruler", "1");
+  await startPlay(page, "The Ruler game", "1");
   await page.locator(".moves button").click();
   await shows(page, "#play-status", "You win.");
 });
@@ -147,6 +148,15 @@ test("a claim is proved or refuted", async (t) => {
   await shows(page, "#checked", "The claim is true.proved");
   await page.fill("#claim", "n % 2 == 0");
   await shows(page, "#checked", "The claim is false, first at4");
+});
+
+test("the copied program answers as the page does", async (t) => {
+  const page = await visit(t);
+  await page.click("#tab-export");
+  await page.selectOption("#language", "python");
+  await shows(page, "#program", "def ");
+  const program = await copied(page, "#copy-program");
+  assert.equal(execFileSync("python3", ["-c", program], { input: "20\n21\n", encoding: "utf8" }), "first\nsecond\n");
 });
 
 test("a link restores the page in another browser, and the edits that were there are kept", async (t) => {
@@ -241,7 +251,7 @@ test("endless rules are stopped at the time limit, at their line", async (t) => 
 
 test("markup in a docstring, a position or a message stays text", async (t) => {
   const page = await visit(t);
-  const markup = "<img src=x onerror=alert(1)></title><b>";
+  const markup = "<img/src=x/onerror=alert(1)></title><b>";
   const moves = (side) => `def ${side}_moves(word: str):\n    assert word != "?", "${markup}"\n    if word: yield ""\n`;
   await page.fill("#rules", `"""${markup}"""\n${moves("left")}${moves("right")}`);
   await page.fill("#position", `"${markup}"`);

@@ -64,8 +64,6 @@ export interface Verdict {
   right_winning_moves?: string[];
   distance: number | null;
   value?: string | null;
-  temperature?: string | null;
-  mean?: string | null;
   /** An SVG document. */
   thermograph: string | null;
   steps: Step[];
@@ -101,7 +99,7 @@ export interface Routes {
   turn: Turn;
   advice: Advice;
   move: { position: string };
-  export: { program: string; certainty: Certainty; summary: string };
+  export: { program: string };
 }
 
 export type Reply<Answer> = (Answer & { problem?: undefined }) | { problem: Problem };

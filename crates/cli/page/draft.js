@@ -18,6 +18,7 @@ export const VERSION = 1;
  * @property {string} subject
  * @property {string} claim
  * @property {string} language
+ * @property {string} largest The largest number that the exported program must take, if that is given.
  */
 
 /** @type {Readonly<Draft>} */
@@ -35,6 +36,7 @@ export const BLANK = {
   subject: "losing",
   claim: "",
   language: "cpp",
+  largest: "",
 };
 
 /** @type {Record<string, string[] | undefined>} */

@@ -63,7 +63,8 @@ function facts(verdict) {
   const ownBadge = grundy_certainty !== certainty && badge(grundy_certainty);
   return [
     grundy !== null && fact("Grundy value", make("strong", "code", shortened(grundy)), ownBadge),
-    verdict.value && fact("Value", make("strong", "code", shortened(verdict.value))),
+    verdict.value &&
+      fact("Value", make("strong", "code", shortened(verdict.value)), certainty !== "computed" && badge("computed")),
     left_winning_moves ? move("Left moves to", left_winning_moves) : move("Move to", verdict.winning_moves),
     move("Right moves to", right_winning_moves),
     move("Hold the draw at", verdict.drawing_moves),
@@ -75,14 +76,11 @@ function facts(verdict) {
  * @param {Verdict} verdict
  * @param {string} svg The server escapes all text in it, and the page's policy runs no script in it.
  */
-function valuation({ value, temperature, mean }, svg) {
+function valuation({ value }, svg) {
   const picture = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
-  const words = make(
-    "div",
-    "",
+  return [
     make("h3", "", "Value", badge("computed")),
     make("p", "code form", value ?? "too long to write"),
-    make("p", "quiet", `Temperature ${shortened(temperature ?? "")}, mean value ${shortened(mean ?? "")}`),
-  );
-  return [words, make("div", "thermograph", picture)];
+    make("div", "thermograph", picture),
+  ];
 }

@@ -54,7 +54,9 @@ function redraw() {
   region.ariaBusy = String(isWaiting && turns.length === 0);
   hint.disabled = isWaiting || !match.isYours() || turns.at(-1)?.result !== null;
   undo.disabled = !match.canUndo;
-  fill(find("history", HTMLElement), ...history(match));
+  const moves = find("history", HTMLElement);
+  fill(moves, ...history(match));
+  moves.scrollTop = moves.scrollHeight;
   const next = region.querySelector('[tabindex="0"], input, [open] button');
   if (hadFocus) (next instanceof HTMLElement ? next : status).focus({ preventScroll: true });
 }
@@ -70,12 +72,11 @@ function sentence(shown) {
 
 /** @param {Match} shown */
 function history(shown) {
-  const items = shown.turns.map(({ position }, index) => {
+  return shown.turns.map(({ position }, index) => {
     const who = index === 0 ? "Start" : shown.isYours(index - 1) ? "You" : "grundy";
     const remark = shown.guesses.has(index - 1) && make("span", "quiet", "a guess: no best move was found in time");
-    return make("li", "", make("span", "quiet who", who), make("span", "code", sketch(position)), remark);
+    return make("li", "", make("span", "quiet", who), make("span", "code", sketch(position)), remark);
   });
-  return items.reverse();
 }
 
 /** @param {Advice} advice */

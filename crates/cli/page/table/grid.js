@@ -33,7 +33,7 @@ export class Grid {
    */
   arrange(wrap, isNarrow) {
     const { length } = this.codes;
-    const round = Math.max(isNarrow ? 10 : 20, 10 * Math.round(Math.sqrt(length * 1.3) / 10));
+    const round = 10 * Math.max(isNarrow ? 1 : 2, Math.floor(Math.sqrt(length * 1.3) / 10));
     this.columns = this.isWrapped ? Math.min(wrap || round, length) : (this.ranged[1]?.length ?? 1);
   }
 

@@ -22,7 +22,7 @@ const WINNERS = {
   first: { letter: "N", meaning: "first player wins", hex: 0x94cdd8 },
   draw: { letter: "D", meaning: "draw", hex: 0x808080 },
   left: { letter: "L", meaning: "Left wins", hex: 0x265aa0 },
-  right: { letter: "R", meaning: "Right wins", hex: 0x5c1c42 },
+  right: { letter: "R", meaning: "Right wins", hex: 0x7a2a5a },
   depends: { letter: "?", meaning: "one starter draws", hex: 0xf0e442 },
 };
 
@@ -57,7 +57,7 @@ export function colouring({ winners, max }) {
     const [from = LOSING, to = from] = stops.slice(Math.floor(place));
     return /** @type {Rgb} */ (from.map((level, i) => Math.round(level + ((to[i] ?? 0) - level) * (place % 1))));
   });
-  const results = winners?.map((winner) => (winner === "first" ? shades[64] : rgb(WINNERS[winner]?.hex ?? 0)));
+  const results = winners?.map((winner) => rgb(WINNERS[winner]?.hex ?? 0));
   const shadeOf = (/** @type {number} */ code) => Math.round(((code - 1) / (Math.max(max ?? 0, FULL_RAMP) - 1)) * 255);
   return (code) => (code === 0 ? LOSING : ((results ? results[code] : shades[shadeOf(code)]) ?? LOSING));
 }
@@ -85,7 +85,7 @@ export function legend({ table, codes }) {
     return codes.includes(code) && entry(css(colour(code)), `${letter}: ${meaning}`);
   };
   const max = table.max ?? 0;
-  const stops = [0, 1, 2, 3, 4].map((quarter) => css(colour(1 + Math.round((quarter * (max - 1)) / 4))));
+  const stops = [0, 1, 2, 3, 4].map((quarter) => css(colour(1 + (quarter * (max - 1)) / 4)));
   const range = max > 1 ? `linear-gradient(to right, ${stops})` : css(colour(1));
   const values = [
     entry(css(LOSING), "losing"),
