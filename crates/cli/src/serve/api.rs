@@ -1,5 +1,6 @@
 //! The routes. Each request carries the whole game, and nothing is kept from one to the next.
 
+mod export;
 mod game;
 mod input;
 mod options;
@@ -23,6 +24,7 @@ pub fn route(name: &str) -> Option<Route> {
         "judge" => verdicts::judge,
         "solve" => verdicts::solve,
         "check" => verdicts::check,
+        "export" => export::program,
         "options" => options::list,
         "turn" => play::turn,
         "advice" => play::advice,
