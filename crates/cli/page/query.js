@@ -35,12 +35,15 @@ export class Query {
     this.#asked = question;
     this.#markBusy(true);
     const { signal } = this.#controller;
-    setTimeout(async () => {
+    const send = async () => {
       const reply = signal.aborted ? null : await ask(this.#route, body, signal);
       if (!reply || signal.aborted) return;
       this.#markBusy(false);
       this.#show(reply);
-    }, delay);
+    };
+    // Even a timer of 0 would wait for the page to be drawn.
+    if (delay) setTimeout(send, delay);
+    else send();
   }
 
   cancel() {

@@ -11,7 +11,7 @@ import { showParameters } from "./parameters.js";
 /** @import { Game, Parameter } from "../answers.js" */
 
 /** Long enough to pass over a burst of keys, in milliseconds. */
-const TYPING_PAUSE = 40;
+const TYPING_PAUSE = 25;
 
 export function mountGame() {
   const results = find("results", HTMLElement);

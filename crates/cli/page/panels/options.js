@@ -29,7 +29,7 @@ export function mountOptions() {
     hasStart = game?.hasStart ?? false;
     if (game && draft.tab === "explore") query.ask(positionOf(draft), PAUSE);
     else query.cancel();
-    if (!game || region.ariaBusy === "true") markOptions([]);
+    if (game && region.ariaBusy === "true") markOptions([]);
   });
 }
 

@@ -43,6 +43,7 @@ export function mountTable() {
     if (!game || (!grid && !isFresh)) example = { position: draft.position, noStart: draft.noStart };
     if (game) query.ask({ ...gameOf(draft), ...example, ranges: draft.ranges }, isFresh ? 0 : RANGES_PAUSE);
     else query.cancel();
+    if (!game) options = [];
     if (game && !isFresh) redraw();
     isFresh = !game;
   });
@@ -57,6 +58,7 @@ export function mountTable() {
  * @param {string[]} positions
  */
 export function markOptions(positions) {
+  if (options.length + positions.length === 0) return;
   options = positions;
   redraw();
 }
