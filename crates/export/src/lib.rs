@@ -76,6 +76,20 @@ pub fn export(judge: &mut Judge, options: &Options, budget: &Budget) -> Result<S
     })
 }
 
+/// The program whose `main` is in `source`, which is written like a recipe. It lets tests reach every piece of one.
+#[doc(hidden)]
+pub fn translate(source: &str, language: Language, budget: &Budget) -> Result<String, Stop> {
+    let module = code::lower(source, &[])?;
+    let cares = match language {
+        Language::Python => code::Cares::new(),
+        _ => code::analyse(&module, 128, budget)?.ok_or_else(|| Stop::error("128 bits are too few"))?,
+    };
+    Ok(write::write(
+        &module,
+        &write::Target { language, bits: 128, cares: &cares, roots: &["main"], skips_plus: false },
+    ))
+}
+
 fn refusal(reason: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(format!("cannot export this game: {reason}"))
 }

@@ -78,7 +78,11 @@ fn findings(
     let is_settled = laws
         .iter()
         .any(|(claim, recipe)| claim.certainty == Certainty::Proved && recipe.gives == Gives::Value);
-    let split = if is_settled { None } else { split(study, (!is_any_length).then_some(&position), budget)? };
+    let split = if is_settled {
+        None
+    } else {
+        unless_limited(split(study, (!is_any_length).then_some(&position), budget))?.flatten()
+    };
     let has_cycle = study.nature(&position, budget).cycle.is_some();
     Ok(Findings {
         rules: study.rules.clone(),
@@ -106,8 +110,9 @@ pub(crate) fn seek_laws(
     budget: &Budget,
 ) -> Result<(Example, Value, Option<Claim>), Stop> {
     let (example, position) = example::choose(study, typed, budget)?;
-    let theorem = judgement::judge(study, Some(example.typed.clone()), budget)?.theorem;
     let needs_values = needs_values || study.build_part(&example.typed, budget)??.single().is_none();
+    let theorem = judgement::judge(study, Some(example.typed.clone()), budget)?.theorem;
+
     let example = Example { needs_value: example.needs_value || needs_values, ..example };
     let has_sums = study.is_normal_impartial() || study.rules.is_misere() && !study.rules.has_outcome();
     let is_enough = |(_, recipe): &(Claim, Recipe)| !(needs_values && has_sums) || recipe.gives.covers_sums();
@@ -140,7 +145,7 @@ fn split(study: &mut Study, position: Option<&Value>, budget: &Budget) -> Result
     let may_split = study.is_normal_impartial() && !study.settings.search_only;
     let piles = match position {
         _ if !may_split => None,
-        Some(position) => unless_limited(study.piles(position, budget))?.flatten(),
+        Some(position) => study.piles(position, budget)?,
         None => study.observe_piles(&budget.with_steps(OBSERVING_STEPS)).map(Rc::new),
     };
     let Some(piles) =

@@ -85,6 +85,16 @@ impl Features {
         Features { features, key: if only_numbers { numbers.len() } else { 0 } }
     }
 
+    /// Each feature, as the law that the value is that feature.
+    pub fn each(&self) -> impl Iterator<Item = FeatureLaw> {
+        let law = |feature: &Feature| FeatureLaw {
+            features: vec![feature.clone()],
+            body: Body::Value(Term::var(0)),
+            coder: Coder::signed(),
+        };
+        self.features.iter().map(law)
+    }
+
     /// The simplest well supported law that gives each sample's value. With `is_test`, it is a formula that
     /// holds where the value is 1 and fails where it is 0.
     pub fn fit(

@@ -2,6 +2,7 @@
 
 mod forms;
 mod laws;
+mod pieces;
 mod text;
 
 use std::io::Write;

@@ -310,7 +310,12 @@ impl Analysis<'_> {
         let result = a.apply(operator, b);
         let is_short = b.is_natural() && b.high < Int::from(self.bits - 1);
         let care = match operator {
-            Operator::And | Operator::Or | Operator::Xor => return result,
+            // These cannot overflow, though they alone can give the one negative number that has no opposite.
+            Operator::And | Operator::Or | Operator::Xor => {
+                return result
+                    .meet(&Interval::new(&self.any.low - Int::ONE, self.any.high.clone()))
+                    .unwrap_or(result);
+            }
             Operator::Divide | Operator::Modulo => {
                 (!a.is_natural() || b.low <= Int::ZERO).then_some(Care::Signs)
             }

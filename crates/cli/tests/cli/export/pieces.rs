@@ -1,0 +1,142 @@
+//! Each piece of a recipe, against the code that the solver runs for it. Few games would reach them all.
+
+use grundy_core::{Budget, Int};
+use grundy_export::{Language, translate};
+use grundy_logic::{Binary, Numeration, Quadratic, Term, Unary};
+use grundy_pattern::{Coder, Features, Grid, Guess, Item, fit_automaton, fit_graph, fit_runs};
+
+use super::{LANGUAGES, compile};
+use crate::support::game;
+
+/// A program, and the lines of numbers that it must print.
+#[derive(Default)]
+struct Trial {
+    definitions: String,
+    main: String,
+    lines: Vec<String>,
+}
+
+impl Trial {
+    /// Adds a function of `parameters` that lists some `expressions`, and calls of it with their results.
+    fn add(
+        &mut self,
+        parameters: &str,
+        expressions: &[String],
+        calls: impl Iterator<Item = (String, Vec<Int>)>,
+    ) {
+        let name = format!("trial_{}", self.lines.len());
+        self.definitions +=
+            &format!("\ndef {name}({parameters}) -> list:\n    return [{}]\n", expressions.join(", "));
+        for (arguments, results) in calls {
+            self.main += &format!("    print_parts({name}({arguments}), 1)\n");
+            self.lines.push(results.iter().map(Int::to_string).collect::<Vec<_>>().join(" "));
+        }
+    }
+
+    fn run(&self) {
+        let (folder, source) =
+            (game(""), format!("{}\ndef main() -> None:\n{}", self.definitions, self.main));
+        for (name, language) in LANGUAGES.into_iter().zip([Language::Cpp, Language::Rust, Language::Python]) {
+            let program = translate(&source, language, &Budget::unlimited()).unwrap();
+            assert_eq!(compile(&folder, program, name).answers(""), self.lines, "{name}");
+        }
+    }
+}
+
+#[test]
+fn every_feature() {
+    let (mut random, mut trial, budget) =
+        (fastrand::Rng::with_seed(7), Trial::default(), Budget::unlimited());
+    let mut number = |least: i64, most: i64| Int::from(random.i64(least..=most));
+    let piles = (0..12).map(|turn| {
+        vec![
+            Item::Number(number(1, 5)),
+            Item::Piles((0..=turn / 2).map(|_| number(-(turn % 2) * 9, 3 + turn * turn)).collect()),
+        ]
+    });
+    let piles: Vec<_> = piles.collect();
+    let numbers = (0..12)
+        .map(|turn| [turn.into(), number(0, 300), number(0, 10_000_000)].map(Item::Number).to_vec())
+        .collect();
+    let words =
+        ["a", "ab", "aabaa", "bbbacab", "cc"].map(|word| vec![Item::Word(word.chars().collect())]).to_vec();
+    for (parameters, samples) in [("_0, _1: list", piles), ("_0, _1, _2", numbers), ("_0: list", words)] {
+        let names = ["x", "a", "c"].map(str::to_owned);
+        let laws: Vec<_> =
+            Features::new(&samples[0], &names[..samples[0].len()], &['a', 'b'], &[7]).each().collect();
+        let written = |item: &Item| match item {
+            Item::Number(number) => number.to_string(),
+            Item::Piles(piles) => {
+                format!("[{}]", piles.iter().map(Int::to_string).collect::<Vec<_>>().join(", "))
+            }
+            Item::Word(word) => format!("{word:?}"),
+        };
+        let call = |items: &Vec<Item>| {
+            (
+                items.iter().map(written).collect::<Vec<_>>().join(", "),
+                laws.iter().map(|law| law.value(items, &budget).unwrap()).collect(),
+            )
+        };
+        trial.add(
+            parameters,
+            &laws.iter().map(|law| law.code().unwrap().0).collect::<Vec<_>>(),
+            samples.iter().map(call),
+        );
+    }
+    trial.run();
+}
+
+#[test]
+fn every_operation_and_every_form_of_guess() {
+    let (budget, [n, m]) = (Budget::unlimited(), Term::variables());
+    let (a, b) = (&n - 9, &m - 3);
+    use Binary::*;
+    let binary =
+        [Multiply, FloorDivide, Modulo, Power, ShiftLeft, ShiftRight, BitAnd, BitOr, BitXor, Min, Max, Gcd]
+            .map(|it| Term::binary(it, &a, &b));
+    let unary = [Unary::Abs, Unary::Isqrt, Unary::BitLength, Unary::BitCount, Unary::TrailingZeros]
+        .map(|it| Term::unary(it, &a));
+    let tests =
+        [a.is_prime(), a.is_power_of(2), a.residue_in(9, [0, 2, 3, 7]), a.between(-2, &b)].map(Term::from);
+    let steps: Vec<Int> = (0..40).map(|index| Int::from(index / 13 + 1)).collect();
+    let others = [
+        a.floor_times(Quadratic::new(1, -2, 3, 5).unwrap()),
+        Term::lookup(&steps[10..14], &b),
+        Term::lookup(steps, &a),
+    ];
+    let terms: Vec<Guess> =
+        [&binary[..], &unary, &tests, &others].concat().into_iter().map(Guess::Term).collect();
+    let pairs =
+        [0, 2, 9, 10, 11, 25, 48, 49, 1000].into_iter().flat_map(|n| [0, 2, 3, 4, 8].map(|m| vec![n, m]));
+
+    let table = |value: &dyn Fn(u32) -> u32| Grid::new(vec![3000], (0..3000).map(value).collect::<Vec<_>>());
+    let (zeckendorf, pell) = (Numeration::zeckendorf(), Numeration::pell());
+    let golden = |n: u32| u32::try_from(Quadratic::GOLDEN.floor_times(&n.into())).unwrap() - n;
+    let digit_sum = |n: u32| pell.digits(&n.into()).into_iter().map(u32::from).sum::<u32>() % 3;
+    let sequences = [
+        fit_graph(&table(&|n| n / 3), &Numeration::binary(), &budget).unwrap().map(Guess::Graph),
+        fit_graph(&table(&golden), &zeckendorf, &budget).unwrap().map(Guess::Graph),
+        fit_automaton(&table(&digit_sum), &pell, &budget).unwrap().map(Guess::Automaton),
+        fit_runs(&table(&u32::isqrt), &budget).unwrap().map(Guess::Runs),
+        fit_runs(&table(&|n| zeckendorf.digits(&n.into()).len() as u32), &budget).unwrap().map(Guess::Runs),
+    ];
+    let sequences: Vec<Guess> = sequences.into_iter().map(Option::unwrap).collect();
+    let heaps = (0..30).chain([999_999, 1_000_000, 10i64.pow(18) - 1, 10i64.pow(18)]).map(|n| vec![n]);
+
+    let (mut trial, mut coder) = (Trial::default(), Coder::default());
+    for (names, guesses, points) in
+        [(&["_0", "_1"][..], terms, pairs.collect::<Vec<_>>()), (&["_0"], sequences, heaps.collect())]
+    {
+        let names: Vec<String> = names.iter().map(|name| name.to_string()).collect();
+        let codes: Vec<String> =
+            guesses.iter().map(|guess| guess.code(&names, &mut coder).unwrap()).collect();
+        let call = |point: &Vec<i64>| {
+            let position: Vec<Int> = point.iter().copied().map(Int::from).collect();
+            let values = guesses.iter().map(|guess| guess.value(&position, &budget).unwrap().unwrap());
+            (format!("{point:?}").trim_matches(['[', ']']).to_owned(), values.collect())
+        };
+        trial.add(&names.join(", "), &codes, points.iter().map(call));
+    }
+    trial.definitions.insert_str(0, &coder.definitions());
+    trial.run();
+}
