@@ -1,8 +1,8 @@
-def lowered(piles: list, first, step, change) -> list:
-    "The piles after an xor with `change` has lowered one of those at first, first + step, ..."
+def lowered(piles: list, change) -> list:
+    "The piles after an xor with `change` has lowered the first that it can."
     bounds(-1, max(piles), max(piles) ^ change)
     after = list(piles)
-    for i in range(first, len(piles), step):
+    for i in range(len(piles)):
         if (piles[i] ^ change) < piles[i]:
             after[i] ^= change
             return after
@@ -10,14 +10,16 @@ def lowered(piles: list, first, step, change) -> list:
 
 
 def carried(stairs: list, first, change) -> list:
-    "The stairs after coins go down from one of those at first, first + 2, ..., to change its size by an xor."
+    "The stairs after coins go down a step, to change one of those at first, first + 2, ... by an xor."
     bounds(-1, 2 * max(stairs), max(stairs) ^ change)
     after = list(stairs)
-    for i in range(first, len(stairs), 2):
-        if (stairs[i] ^ change) < stairs[i]:
-            after[i] ^= change
+    for i in range(first, len(stairs)):
+        is_counted = (i - first) % 2 == 0
+        coins = stairs[i] - (stairs[i] ^ change) if is_counted else (stairs[i - 1] ^ change) - stairs[i - 1]
+        if 0 < coins <= stairs[i]:
+            after[i] -= coins
             if i > 0:
-                after[i - 1] += stairs[i] - after[i]
+                after[i - 1] += coins
             return after
     return [-1]
 
@@ -26,7 +28,7 @@ def misere_nim_move(piles: list) -> list:
     "Plays as in normal Nim while two piles are above 1, and then leaves an odd number of single stones."
     large = sum([pile > 1 for pile in piles])
     if large != 1:
-        return lowered(piles, 0, 1, xor(piles) ^ (large == 0))
+        return lowered(piles, xor(piles) ^ (large == 0))
     after = list(piles)
     after[piles.index(max(piles))] = xor(piles) ^ max(piles) ^ 1
     return after

@@ -19,9 +19,9 @@ use crate::game::GameArgs;
 use crate::limits::{Limits, parse_time};
 use crate::style;
 
-/// About how many small tests and large ones there are; and where each needs a run of its own.
-const TESTS: [usize; 2] = [2000, 400];
-const SINGLE_TESTS: [usize; 2] = [120, 60];
+/// About how many tests there are, and how many where each needs a run of its own.
+const CASES: u32 = 2400;
+const SINGLE_CASES: u32 = 180;
 /// The most tests in the first run. Each later one has more, so that an early fault is soon pinned down.
 const FIRST_BATCH: usize = 10;
 /// How many lots of smaller tests are tried after a large one fails, and their size.
@@ -63,6 +63,10 @@ pub struct Args {
     #[arg(long, help_heading = "The tests")]
     single: bool,
 
+    /// About how many tests to set, a sixth of them large [default: 2400, or 180 with --single]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(12..=1_000_000), help_heading = "The tests")]
+    cases: Option<u32>,
+
     /// Choose other large tests
     #[arg(long, value_name = "N", default_value = "1", help_heading = "The tests")]
     seed: u64,
@@ -100,7 +104,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<Status, Failure> {
         };
         Examiner::new(judge, &args.form.form(), &scope, budget)
     })?;
-    let [small_count, large_count] = if args.single { SINGLE_TESTS } else { TESTS };
+    let cases = args.cases.unwrap_or(if args.single { SINGLE_CASES } else { CASES }) as usize;
+    let (small_count, large_count) = (cases - cases / 6, cases / 6);
     let small = args.limits.run(|budget| examiner.small(small_count, budget));
     if small.is_empty() {
         let error = Diagnostic::new("no small position is legal and has a certain answer")

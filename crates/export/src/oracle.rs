@@ -1,7 +1,7 @@
 //! What the solver says of a position, in the forms that programs print.
 
 use grundy_classics::Builtin;
-use grundy_core::{Budget, Certainty, Game, Int, Nat, Stop, Sum, Winner, for_each_move};
+use grundy_core::{Budget, Certainty, Game, Int, Limit, Nat, Stop, Sum, Winner, for_each_move};
 use grundy_judge::{Answer, Judge, Moves, Question, Settings};
 use grundy_rules::{Rules, Value};
 
@@ -16,6 +16,8 @@ pub(crate) struct Oracle {
     pub judge: Judge,
     /// One that takes them as `moves` sees them, where that is different.
     inner: Option<Judge>,
+    /// How many legal positions it could not answer. Each may have taken its whole budget.
+    pub undecided: usize,
 }
 
 pub(crate) struct Verdict {
@@ -82,7 +84,7 @@ impl Oracle {
             )
         };
         let inner = (rules.has_start() && !settings.no_start).then(|| judge(true)).transpose()?;
-        Ok(Oracle { judge: judge(settings.no_start)?, inner })
+        Ok(Oracle { judge: judge(settings.no_start)?, inner, undecided: 0 })
     }
 
     /// `None` if the position is illegal, or its answer is not certain within the budget.
@@ -92,10 +94,11 @@ impl Oracle {
         needs_value: bool,
         budget: &Budget,
     ) -> Option<Verdict> {
-        Verdict::of(
-            self.judge.solve(typed, Question { grundy: needs_value, moves: Moves::None }, budget).ok()?,
-            needs_value,
-        )
+        let answer =
+            self.judge.solve(typed, Question { grundy: needs_value, moves: Moves::None }, budget).ok()?;
+        let verdict = Verdict::of(answer, needs_value);
+        self.undecided += usize::from(verdict.is_none());
+        verdict
     }
 
     /// The arguments of the parts that some winning move leaves.
@@ -130,22 +133,21 @@ impl Oracle {
         }
         let (judge, mut tried) = (self.inner.as_mut().unwrap_or(&mut self.judge), 0);
         for (index, (part, _)) in before.parts().iter().enumerate() {
-            let mut options = Vec::new();
+            let mut found = None;
             let listing = for_each_move(&rules, part, None, budget, |option| {
-                options.push(Sum::from(option));
-                if options.len() > MOST_MOVES { Err(Stop::Enough) } else { Ok(()) }
+                tried += 1;
+                let after = before.after(index, &option.into());
+                let question = Question { grundy: false, moves: Moves::None };
+                let answer =
+                    judge.solve(&after.map(|part| rules.arguments(part).to_vec()), question, budget)?;
+                let verdict =
+                    Verdict::of(answer, false).filter(|_| tried <= MOST_MOVES).ok_or(Limit::Steps)?;
+                found = (verdict.winner == Winner::Second).then_some(after);
+                if found.is_some() { Err(Stop::Enough) } else { Ok(()) }
             });
             listing.ok()?;
-            for after in options.iter().map(|option| before.after(index, option)) {
-                tried += 1;
-                let question = Question { grundy: false, moves: Moves::None };
-                let answer = judge
-                    .solve(&after.map(|part| rules.arguments(part).to_vec()), question, budget)
-                    .ok()
-                    .filter(|_| tried <= MOST_MOVES)?;
-                if Verdict::of(answer, false)?.winner == Winner::Second {
-                    return Some(Some(Step { before, after }));
-                }
+            if let Some(after) = found {
+                return Some(Some(Step { before, after }));
             }
         }
         Some(None)

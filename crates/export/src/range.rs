@@ -70,7 +70,7 @@ fn choose(module: &mut Module, max: Option<Nat>, budget: &Budget) -> Result<(Ran
             let wide = [36, 30, 24]
                 .map(power_of_ten)
                 .into_iter()
-                .chain([u64::MAX.into(), usual])
+                .chain([u64::MAX.into(), &usual * 4u8, usual])
                 .map(|max| (128, max));
             (
                 narrow.into_iter().chain(wide).collect(),

@@ -76,7 +76,7 @@ impl Classic for Nim {
     fn recipe(&self, play: Play, [piles, _]: &Terms) -> Option<Recipe> {
         let recipe = match play {
             Play::Normal => Recipe::new(Gives::Value, format!("xor({piles})"))
-                .moving_by(format!("lowered({piles}, 0, 1, xor({piles}) ^ _target)")),
+                .moving_by(format!("lowered({piles}, xor({piles}) ^ _target)")),
             Play::Misere => {
                 Recipe::new(Gives::Loses, format!("xor({piles}) == (0 if max({piles}) > 1 else 1)"))
                     .moving_by(format!("misere_nim_move({piles})"))

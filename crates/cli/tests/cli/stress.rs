@@ -75,7 +75,10 @@ fn each_way_to_fail_is_told_apart() {
     assert_eq!(fails(&format!("read n; {answer}"), "The program prints too few answers."), "0\n1");
     assert_eq!(fails("yes first", "The program prints without end."), "0");
     assert_eq!(fails("true", "The program prints no answer."), "0");
-    assert_eq!(fails(&format!("while read m; do n=$((m + ${{n:-0}})); {answer}; done"), WRONG), "2\n3");
+    assert_eq!(
+        fails(&format!("while read m; do n=$((m + ${{n:-0}})); {answer}; done"), WRONG),
+        "0\n1\n2\n3\n4"
+    );
     assert_eq!(failing_input(&shell("bash --single --timeout 0.2", "sleep 1000"), "The program hangs"), "0");
     assert!(shell("bash", "echo 'no such heap' >&2; exit 1").out.contains("no such heap"));
     game("").run("stress bash -- ./absent").assert_fails(2, &["cannot run `./absent`"]);

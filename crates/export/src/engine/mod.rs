@@ -9,6 +9,7 @@ use grundy_core::{Budget, Certainty, Claim, Diagnostic, Game, Gives, Int, Operan
 use grundy_judge::{Findings, Judge};
 
 use crate::oracle::reloaded;
+use crate::program::index_in;
 use crate::{Print, Request, refusal, share};
 
 /// A law whose code is longer than this is no program to submit.
@@ -70,6 +71,12 @@ pub(crate) fn first_that_serves(
         {
             return done;
         }
+    }
+    // A law that will not do for a huge range is not to be replaced by a search that could never cover it.
+    if let Some(objection) =
+        objection.take_if(|_| request.options.max.as_ref().is_some_and(|max| *max > table::MOST_CELLS.into()))
+    {
+        return Err(Stop::Error(objection));
     }
     let tabled = table::engine(&findings, request, budget).and_then(|engine| attempt(engine, &findings));
     match (tabled, objection) {
@@ -162,14 +169,12 @@ fn of_law(claim: &Claim, recipe: &Recipe, findings: &Findings, request: &Request
             None => names.push(define(&name, &value, &mut recipe.definitions)),
         }
     }
-    let named = |code: &String| {
-        Recipe::substitute(code, |name| names.get(name.strip_prefix("_c")?.parse::<usize>().ok()?).cloned())
-    };
-    recipe.result = named(&recipe.result);
-    recipe.first_move = recipe.first_move.as_ref().map(named);
+    for code in recipe.first_move.iter_mut().chain([&mut recipe.result]) {
+        *code = Recipe::substitute(code, |name| names.get(index_in(name, "_c")?).cloned());
+    }
 
     // The catalogue's theorems are proved for every positive setting.
-    let is_stretched = !read.is_empty() && !(request.is_builtin && claim.certainty == Certainty::Proved);
+    let is_stretched = !(read.is_empty() || request.is_builtin && claim.certainty == Certainty::Proved);
     let is_proved = claim.certainty == Certainty::Proved;
     let setting = if placed.is_empty() {
         String::new()

@@ -14,7 +14,7 @@ use crate::routine::{self, Translation, Yielded, flatten};
 use crate::{Request, refusal};
 
 /// The most entries of an array. Beyond that, only the positions that play reaches are kept.
-const MOST_CELLS: u32 = 1 << 27;
+pub(super) const MOST_CELLS: u32 = 1 << 27;
 /// The heaps at which moves are looked at, where they cannot be proved to lower the heap.
 const HEAPS_TRIED: i64 = 300;
 const STEPS: u64 = 5_000_000;

@@ -13,9 +13,15 @@ use crate::oracle::numbers;
 const PROBES: usize = 6;
 /// The most winning moves that are followed, and the most steps down, in looking for a losing position.
 const MOST_HOPS: usize = 100;
+/// How many positions in a row may fail to be steered, and how many in all may go unanswered, before giving up.
+const MOST_STRAYS: usize = 12;
+const MOST_UNDECIDED: usize = 16;
 const LONGEST_WORD: u32 = 2000;
 /// How many settings of the parameters one lot of tests is spread over. Each needs a judge of its own.
 const SETTINGS: usize = 10;
+
+/// A step from a winning position towards a losing one.
+type Hop<'a> = &'a dyn Fn(&mut Examiner, Draft) -> Option<Draft>;
 
 impl Examiner {
     /// Up to `count` tests, smallest first, as large as answers are certain; and with `below`, smaller than that.
@@ -36,9 +42,15 @@ impl Examiner {
         }
         let settings: Vec<_> = (0..SETTINGS).map(|_| self.setting(&most)).collect();
         let (mut steered, mut others) = (BTreeSet::new(), BTreeSet::new());
-        for turn in (0..3 * count).take_while(|_| budget.check().is_ok()) {
+        let (mut strays, patience) = (0, self.undecided() + MOST_UNDECIDED);
+        for turn in 0..4 * count {
+            if budget.check().is_err() || self.undecided() > patience {
+                break;
+            }
             let is_steered = turn % 2 == 0;
-            if (if is_steered { steered.len() } else { others.len() }) >= count / 2 {
+            if (if is_steered { steered.len() } else { others.len() }) >= count / 2
+                || is_steered && strays >= MOST_STRAYS
+            {
                 continue;
             }
             let most = if self.random.bool() {
@@ -47,12 +59,17 @@ impl Examiner {
                 &most >> self.random.usize(0..=most.bit_len() * 5 / 6)
             };
             let mut draft = self.draft(settings[turn / 2 % SETTINGS].clone(), &most);
+            if !self.is_in_scope(&draft, budget) {
+                continue;
+            }
             if is_steered {
+                strays += 1;
                 let Some(losing) = self.losing_near(&draft, budget) else { continue };
+                strays = 0;
                 draft = if self.random.u8(0..3) == 0 { self.neighbour(losing) } else { losing };
             }
-            let is_in_scope =
-                self.is_in_scope(&draft) && below.is_none_or(|below| self.shape.size(&draft.parts) < *below);
+            let is_in_scope = self.is_in_scope(&draft, budget)
+                && below.is_none_or(|below| self.shape.size(&draft.parts) < *below);
             (if is_steered { &mut steered } else { &mut others })
                 .extend(is_in_scope.then(|| self.case(&draft, budget)).flatten());
         }
@@ -96,9 +113,14 @@ impl Examiner {
         reached
     }
 
-    fn is_in_scope(&self, draft: &Draft) -> bool {
+    fn undecided(&self) -> usize {
+        self.oracles.values().map(|oracle| oracle.undecided).sum()
+    }
+
+    fn is_in_scope(&self, draft: &Draft, budget: &Budget) -> bool {
         let (min, max) = (Int::from(self.scope.min.clone()), Int::from(self.scope.max.clone()));
-        self.shape.is_word() || draft.parts.iter().flatten().all(|number| min <= *number && *number <= max)
+        let is_in_range = draft.parts.iter().flatten().all(|number| min <= *number && *number <= max);
+        (is_in_range || self.shape.is_word()) && self.meets_condition(draft, budget)
     }
 
     fn setting(&mut self, most: &Nat) -> Vec<Vec<Int>> {
@@ -171,22 +193,23 @@ impl Examiner {
 
     /// A losing position: one that winning moves lead to, or else one just below.
     fn losing_near(&mut self, draft: &Draft, budget: &Budget) -> Option<Draft> {
-        let budget = budget.with_steps(STEPS);
+        // A move that no theorem names is not worth a search.
+        let (whole, budget) = (budget.with_steps(STEPS), budget.with_steps(STEPS / 10));
         let lowered = |examiner: &mut Examiner, mut draft: Draft| {
             let last = draft.parts[0].last_mut().filter(|_| !examiner.shape.is_word())?;
             *last -= 1;
             Some(draft)
         };
         let by_move = |examiner: &mut Examiner, draft: Draft| examiner.after_winning_move(draft, &budget);
-        let hops: [&dyn Fn(&mut Examiner, Draft) -> Option<Draft>; 2] = [&by_move, &lowered];
+        let hops: [Hop<'_>; 2] = [&by_move, &lowered];
         hops.into_iter().find_map(|hop| {
             let mut here = draft.clone();
             for _ in 0..MOST_HOPS {
                 let typed = self.shape.typed(&here.parts);
-                if self.oracle(&here.setting, &budget)?.verdict(&typed, false, &budget)?.code() == 0 {
+                if self.oracle(&here.setting, &whole)?.verdict(&typed, false, &whole)?.code() == 0 {
                     return Some(here);
                 }
-                here = hop(self, here).filter(|next| self.is_in_scope(next))?;
+                here = hop(self, here).filter(|next| self.is_in_scope(next, &budget))?;
             }
             None
         })

@@ -205,11 +205,17 @@ impl Examiner {
         }
     }
 
+    fn meets_condition(&self, draft: &Draft, budget: &Budget) -> bool {
+        self.condition
+            .as_ref()
+            .is_none_or(|it| it.holds(&self.shape.typed(&draft.parts), &budget.with_steps(STEPS)))
+    }
+
     /// The test, unless its position is illegal or its answer is not certain.
     fn case(&mut self, draft: &Draft, budget: &Budget) -> Option<Case> {
         let (typed, print, budget) =
             (self.shape.typed(&draft.parts), self.form.print, budget.with_steps(STEPS));
-        if self.condition.as_ref().is_some_and(|condition| !condition.holds(&typed, &budget)) {
+        if !self.meets_condition(draft, &budget) {
             return None;
         }
         let oracle = self.oracle(&draft.setting, &budget)?;

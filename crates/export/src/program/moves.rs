@@ -88,7 +88,8 @@ pub(super) fn source(program: &Program<'_>, has_max: bool, budget: &Budget) -> R
             finish(&after, "_parts")
         }
     };
-    let checks = program.range_checks([("_position".to_owned(), Operand::Piles)].into_iter(), has_max);
+    let checks = program.range_checks([("_position".to_owned(), Operand::Piles)].into_iter(), has_max)
+        + &program.opening.lost_edges(none);
     let length = if program.takes_sums() { format!("% {typed} == 0") } else { format!("== {typed}") };
     Ok(format!(
         "{source}\ndef winning_move({declared}_position: list) -> list:\n    {meaning}\n{checks}    \

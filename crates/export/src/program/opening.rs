@@ -32,8 +32,15 @@ pub(super) enum Opening {
     Direct,
     /// It takes this expression over the typed piles.
     Piles(&'static str),
-    /// It takes what `start` gives, except at the `edges`: single numbers, each with its result.
-    Routine { routine: Routine, edges: Vec<(i64, String)> },
+    /// It takes what `start` gives, except at the `edges`.
+    Routine { routine: Routine, edges: Vec<Edge> },
+}
+
+/// A small typed number of which `start` makes a negative one, which no law covers. Search has answered for it.
+pub(super) struct Edge {
+    number: i64,
+    result: String,
+    has_winning_move: bool,
 }
 
 impl Opening {
@@ -105,10 +112,18 @@ impl Opening {
             |part: &[Yielded]| has_values.then(|| format!("_aside ^= {}", value(&part[0]))).ok_or(no_sums);
         let edges: String = edges
             .iter()
-            .map(|(number, result)| format!("    if _t0 == {number}:\n        return {result}\n"))
+            .map(|Edge { number, result, .. }| format!("    if _t0 == {number}:\n        return {result}\n"))
             .collect();
         let body = translate(program, routine, "start", [&on_yield, &on_part], definitions)?;
         Ok(format!("{edges}{}{body}    return 0\n", if sets_aside { "    _aside = 0\n" } else { "" }))
+    }
+
+    /// The statements that return `none` for a `_position` that is an edge with no winning move.
+    pub fn lost_edges(&self, none: &str) -> String {
+        let Opening::Routine { edges, .. } = self else { return String::new() };
+        let lost = edges.iter().filter(|edge| !edge.has_winning_move);
+        lost.map(|Edge { number, .. }| format!("    if _position == [{number}]:\n        return {none}\n"))
+            .collect()
     }
 
     /// The piles that the engine takes, where it takes any number.
@@ -150,10 +165,9 @@ fn translate(
     )
 }
 
-/// The small numbers of which `start` makes a negative one, which no law covers, each with its result by search.
-fn edges(rules: &Rules, gives: Gives, budget: &Budget) -> Vec<(i64, String)> {
+fn edges(rules: &Rules, gives: Gives, budget: &Budget) -> Vec<Edge> {
     let budget = budget.with_steps(1_000_000);
-    let result = |number: i64| {
+    let edge = |number: i64| {
         let position = rules.begin(&[number.into()], true, &budget).ok()?;
         position
             .parts()
@@ -162,15 +176,21 @@ fn edges(rules: &Rules, gives: Gives, budget: &Budget) -> Vec<(i64, String)> {
             .find(|number| *number < 0.into())?;
         let mut oracle =
             Oracle::new(rules, None, Settings { search_only: true, ..Settings::default() }, &budget).ok()?;
-        let verdict = oracle.verdict(&Sum::of(vec![number.into()]), gives == Gives::Value, &budget)?;
-        match gives {
+        let typed = Sum::of(vec![number.into()]);
+        let verdict = oracle.verdict(&typed, gives == Gives::Value, &budget)?;
+        let result = match gives {
             Gives::Value => verdict.grundy.map(|value| value.to_string()),
             Gives::Loses => Some(if verdict.code() == 0 { "True" } else { "False" }.to_owned()),
             Gives::Code => Some(verdict.code().to_string()),
             Gives::MisereHeap | Gives::Element => None,
-        }
+        };
+        Some(Edge {
+            number,
+            result: result?,
+            has_winning_move: oracle.first_move(&typed, &budget)?.is_some(),
+        })
     };
-    (0..EDGE).filter_map(|number| Some((number, result(number)?))).collect()
+    (0..EDGE).filter_map(edge).collect()
 }
 
 /// Whether `start` is seen to do just what `tidy` does, wherever it gives anything.

@@ -67,7 +67,7 @@ const IMPORTS: [&[(&str, &str)]; 3] = [
         ("make_tuple", "#include <tuple>"),
         ("vector", "#include <vector>"),
     ],
-    &[("writeln", "use std::io::{Read, Write};")],
+    &[("read_to_string", "use std::io::Read;"), ("writeln", "use std::io::Write;")],
     &[("math", "import math"), ("sys", "import sys")],
 ];
 

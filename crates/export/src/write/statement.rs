@@ -5,17 +5,21 @@ use std::collections::BTreeMap;
 use super::Writer;
 use super::expression::{Binding, is_narrow};
 use super::quoting::{comment, literal};
-use crate::Language::{Cpp, Python, Rust};
+use crate::Language::{self, Cpp, Python, Rust};
 use crate::code::{Expression, Function, Kind, Statement, Type};
 
 const INDENT: &str = "    ";
 
-/// What `main` starts with in each language.
-const OPENINGS: [&str; 3] = [
-    "    std::ios::sync_with_stdio(false);\n    std::cin.tie(nullptr);\n",
-    "    let mut text = String::new();\n    std::io::stdin().read_to_string(&mut text).unwrap();\n    \
-     let mut input = words_of(&text);\n    let mut output = std::io::BufWriter::new(std::io::stdout());\n",
-    "",
+/// What `main` starts with, each in one language and where the body has some text.
+const OPENINGS: [(Language, &str, &str); 3] = [
+    (Cpp, "read_", "    std::ios::sync_with_stdio(false);\n    std::cin.tie(nullptr);\n"),
+    (
+        Rust,
+        "&mut input",
+        "    let mut text = String::new();\n    std::io::stdin().read_to_string(&mut text).unwrap();\n    \
+         let mut input = words_of(&text);\n",
+    ),
+    (Rust, "(output", "    let mut output = std::io::BufWriter::new(std::io::stdout());\n"),
 ];
 
 /// One function, while it is being written.
@@ -40,7 +44,9 @@ impl<'a> Body<'a> {
             text += "#[allow(unused_assignments)]\n";
         }
         text += &body.heading();
-        text += if is_main { OPENINGS[language as usize] } else { "" };
+        let openings =
+            OPENINGS.iter().filter(|(own, sign, _)| is_main && *own == language && body.text.contains(sign));
+        text.extend(openings.map(|(.., opening)| *opening));
         for (name, &of) in &body.hoisted {
             let empty = match (of, language) {
                 (Type::Int, _) => "0",

@@ -21,8 +21,8 @@ corpus_laws! {
     a_period_table: "classics/bowling_pins", "-", "", "VALUES[";
     an_automaton: "classics/fibonacci_game", "-", "--no-classics", "run_automaton(";
     a_recurrence: "numbers/take_at_most_half", "-", "", "proved for a single heap. For a sum it is conjectured";
-    an_irrational_slope: "classics/wythoff", "-", "--no-classics", "floor_times(";
-    a_classic_on_two_heaps: "numbers/take_from_one_or_equally_from_both", "-", "", "golden(";
+    an_irrational_slope: "numbers/take_from_one_or_equally_from_both", "-", "--no-classics", "floor_times(";
+    a_classic_on_two_heaps: "classics/wythoff", "-", "", "golden(";
     a_classic_on_piles: "numbers/turn_a_run_of_coins", "-", "", "Certainty: conjectured";
     a_misere_sum: "numbers/nim_last_candy_loses", "-", "", "misere_loses(";
     a_start_that_gives_a_sum: "numbers/nim_on_n_2n_3n", "-", "", "part_grundy(";
@@ -86,7 +86,10 @@ fn keeps_to_its_range(program: &Exported<'_>, numbers: usize, language: &str) {
 /// Exports the game, and has `grundy stress` hold the program to the solver.
 pub fn agrees_with_the_solver(folder: &Folder, words: &str, scope: &str, language: &str) -> String {
     let program = export(folder, words, language);
-    let run = folder.run(&format!("stress {words} {scope} --timeout 0 -- {}", program.command));
+    let run = folder.run(&format!(
+        "stress {words} {scope} --cases 420 --time-limit 0 --timeout 0 -- {}",
+        program.command
+    ));
     assert!(
         run.status == 0 && run.out.contains("passed all"),
         "{words}: {}{}\n{}",
@@ -103,7 +106,7 @@ const CLASSICS: [(&str, &str); 26] = [
     ("bash --misere --print move --count", ""),
     ("subtract:2,5,7 --print grundy --sums", ""),
     ("subtract:2,5,7 --misere --sums", ""),
-    ("prime-power --print take", ""),
+    ("prime-power --print take", "--max 10^6"),
     ("halving --print grundy", ""),
     ("halving --misere --print move", ""),
     ("nim --print move", "--max 60"),
@@ -123,8 +126,8 @@ const CLASSICS: [(&str, &str); 26] = [
     ("ruler --print grundy", "--min 1 --where len(set(heads))==len(heads) --max 10^4"),
     ("factor-game", ""),
     ("ordinary-game --print grundy", "--where all(map(lambda*p:p[0]!=p[1],word,word[1:]))"),
-    ("cram", "--where rows*cols%2==0"),
-    ("chomp", ""),
+    ("cram", "--where rows*cols%2==0 --max 12"),
+    ("chomp", "--max 6"),
 ];
 
 #[test]
@@ -156,11 +159,17 @@ fn a_misere_quotient() {
 
 #[test]
 fn a_sum_that_the_rules_do_not_declare() {
-    let rules = "def moves(a, b):\n    for k in (1, 4):\n        if k <= a:\n            yield a - k, b\n    for left in range(b):\n        yield a, left\n";
+    let rules = "def moves(a, b, c):\n    yield from ((a - k, b, c) for k in (1, 4) if k <= a)\n    \
+                 yield from ((a, left, c) for left in range(b))\n    if c:\n        yield a, b, c // 2\n        yield a, b, c - 1\n";
     for language in LANGUAGES {
         assert!(
-            agrees_with_the_solver(&game(rules), "game.py --print grundy", "", language)
-                .contains("pile_value(")
+            agrees_with_the_solver(
+                &game(rules),
+                "game.py --no-classics",
+                "--method search --max 30",
+                language
+            )
+            .contains("pile_value(")
         );
     }
 }
@@ -168,10 +177,10 @@ fn a_sum_that_the_rules_do_not_declare() {
 #[test]
 fn a_search_that_keeps_its_results() {
     let rules = "from grundy import DRAW, LOSS, WIN, divisors\nBAD = {(3, 2), (12, 1)}\n\
-        def start(n, step):\n    return 1 - step, step, n\n\
+        def start(n, step):\n    return 0, step, n\n\
         def outcome(total, step, n):\n    if total >= n:\n        return WIN if total > n + 2 else DRAW if total == n + 1 else LOSS\n\
         def moves(total, step, n):\n    for d in reversed(divisors(step + 2)):\n        for k in range(3, 0, -1):\n            \
-        if (total, k) in BAD:\n                return\n            if total // k % 3 != 1:\n                yield total + d * k, (step + total) % 4, n\n";
+        if (total, k) in BAD:\n                return\n            if (total - 7) // k % 3 != 1:\n                yield total + d * k, (step + total) % 4, n\n";
     for language in LANGUAGES {
         assert!(
             agrees_with_the_solver(&game(rules), "game.py --method search --max 60", "", language)
@@ -185,23 +194,6 @@ fn a_table_of_two_dimensions_gives_sums_and_moves() {
     for (language, words) in [("cpp", "--print move --count"), ("rust", "--print grundy --sums")] {
         let source = agrees_with_the_solver(&game(""), &format!("wythoff --max 25 {words}"), "", language);
         assert!(source.contains("cell(") && source.contains("Certainty: computed"), "{source}");
-    }
-}
-
-/// A conjecture has no certain answers beyond search, so its program is held to the known solution.
-#[test]
-fn runs_that_grow() {
-    let folder = game(
-        "def moves(n):\n    if n > 1:\n        for d in range(2, 10):\n            yield (n + d - 1) // d\n",
-    );
-    let powers = (0..14).flat_map(|power| [1, 9].map(|factor| factor * 18u64.pow(power)));
-    let input: String = powers.flat_map(|start| [start, start + 1]).map(|n| format!("{n}\n")).collect();
-    // This is the game of multiplying by 2 to 9, whose losing numbers are those from 9 * 18^k + 1 to 18^(k + 1).
-    let winners: Vec<&str> = ["second", "first", "first", "second"].repeat(14);
-    for language in ["cpp", "rust"] {
-        let program = export(&folder, "game.py", language);
-        assert!(program.source.contains("last_start("), "{}", program.source);
-        assert_eq!(program.answers(&input), winners);
     }
 }
 

@@ -117,6 +117,7 @@ fn every_operation_and_every_form_of_guess() {
         fit_graph(&table(&|n| n / 3), &Numeration::binary(), &budget).unwrap().map(Guess::Graph),
         fit_graph(&table(&golden), &zeckendorf, &budget).unwrap().map(Guess::Graph),
         fit_automaton(&table(&digit_sum), &pell, &budget).unwrap().map(Guess::Automaton),
+        fit_runs(&table(&|n| (n + 1).ilog2() % 2), &budget).unwrap().map(Guess::Runs),
         fit_runs(&table(&u32::isqrt), &budget).unwrap().map(Guess::Runs),
         fit_runs(&table(&|n| zeckendorf.digits(&n.into()).len() as u32), &budget).unwrap().map(Guess::Runs),
     ];
