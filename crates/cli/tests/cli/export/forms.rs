@@ -76,7 +76,7 @@ fn a_bare_function_can_be_called() {
 #[test]
 fn lists_of_piles_add_up() {
     assert_eq!(
-        export(&game(""), "staircase-nim --print grundy", "python").answers("0 3 + 1 5 9\n7 1\n"),
+        export(&game(""), "staircase-nim --print grundy", "python").answers("0 3 + 1 5 9\r7 1\n"),
         ["6", "1"]
     );
 }
