@@ -38,6 +38,41 @@ test("an edit, a parameter and misère play each bring a new verdict, theorem an
   await shows(page, "#table", "24 of 240 positions losing");
 });
 
+test("the verdict is for the settings that the controls show", async (t) => {
+  const page = await visit(t);
+  await page.fill("#rules", `LOW = 1\nHIGH = LOW + 2\n${take("range(LOW, HIGH + 1)")}`);
+  await page.getByLabel("LOW", { exact: true }).fill("2");
+  await shows(page, "#steps", "{2, 3, 4}");
+  await page.getByLabel("HIGH", { exact: true }).fill("3");
+  await shows(page, "#steps", "{2, 3}");
+
+  await page.fill("#rules", `TAKES = [1, 3, 4]\n${take("TAKES")}`);
+  await page.getByLabel("TAKES", { exact: true }).fill("[1, 2, 3]");
+  await shows(page, "#verdict", "The second player wins.");
+  await page.fill("#rules", `TAKES = list(range(1, 100))\n${take("TAKES")}`);
+  await shows(page, "#verdict", "Move to0");
+});
+
+test("the table follows an argument that has no range, and names it", async (t) => {
+  const page = await visit(t);
+  await page.fill("#position", "1 4 5");
+  await page.fill("#rules", "def moves(k, a, b):\n    return [(k, a - i, b) for i in range(1, min(a, k) + 1)]\n");
+  await shows(page, "#table", "k = 1");
+  await page.fill("#position", "3 4 5");
+  await shows(page, "#table", "k = 3");
+});
+
+test("a reload keeps the draft that was opened last", async (t) => {
+  const page = await visit(t);
+  await page.fill("#rules", take("(2, 9)"));
+  await choose(page, "Kayles");
+  await page.fill("#title", "Later");
+  await page.click("#open-gallery");
+  await page.locator("li:has(.link) .tile", { hasNotText: "Later" }).click();
+  await page.reload();
+  await shows(page, "#highlighted", "(2, 9)");
+});
+
 test("an error is shown at its line, until it is repaired from the keyboard", async (t) => {
   const page = await visit(t);
   await page.fill("#rules", "def moves(n):\n    if n > 0:\n        yield n / 2\n");

@@ -3,7 +3,7 @@
 import { BLANK } from "./draft.js";
 import { readLink } from "./link.js";
 import { notify } from "./notice.js";
-import { allSaved, forget, lastOpen, save, unsaved } from "./saved.js";
+import { allSaved, forget, lastOpen, markOpen, save, unsaved } from "./saved.js";
 import * as store from "./store.js";
 import { capitalised } from "./words.js";
 
@@ -50,6 +50,7 @@ export function openSaved(next) {
   if (!record.isKept && record.key !== next.key) forget(record);
   record = next;
   if (next.savedAt === 0) saveRecord();
+  else markOpen(next);
   store.open(record.draft);
 }
 

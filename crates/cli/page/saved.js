@@ -26,6 +26,18 @@ export function allSaved() {
   }
 }
 
+/**
+ * Notes that this tab has `record` open, for a reload.
+ * @param {Saved} record
+ */
+export function markOpen({ key }) {
+  try {
+    sessionStorage.setItem(OPEN, key);
+  } catch {
+    // Without storage there is nothing to reload either.
+  }
+}
+
 /** The draft that this tab had open, or else the latest of any. */
 export function lastOpen() {
   const all = allSaved();

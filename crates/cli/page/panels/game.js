@@ -68,14 +68,17 @@ export function mountGame() {
 }
 
 /**
- * The settings without those whose parameter has just been given another value in the text, if any has.
+ * The settings without those that have no control, or whose parameter has just been given another value in the text;
+ * or null if there are none such.
  * @param {Parameter[]} before
  * @param {Parameter[]} after
  */
 function withoutOverruled(before, after) {
-  const isRewritten = (/** @type {string} */ name) =>
-    before.some((old) => old.name === name && after.some((now) => now.name === name && now.written !== old.written));
+  const stands = (/** @type {string} */ name) => {
+    const [old, now] = [before, after].map((parameters) => parameters.find((known) => known.name === name));
+    return now !== undefined && (old ?? now).written === now.written;
+  };
   const all = Object.entries(current().settings);
-  const kept = all.filter(([name]) => !isRewritten(name));
+  const kept = all.filter(([name]) => stands(name));
   return kept.length < all.length ? Object.fromEntries(kept) : null;
 }

@@ -37,20 +37,27 @@ function control({ name, written }) {
   field.spellcheck = false;
   const set = (/** @type {string} */ word) => {
     const others = Object.entries(current().settings).filter(([known]) => known !== name);
-    const isWritten = word.trim() === "" || word === written;
+    // Under other settings, a parameter that is derived from them no longer has its written value.
+    const isWritten = word.trim() === "" || (word === written && others.length === 0);
     update({ settings: Object.fromEntries(isWritten ? others : [...others, [name, word]]) });
   };
   field.addEventListener("input", () => {
-    set(field.type === "checkbox" ? (field.checked ? "True" : "False") : field.value);
+    if (!field.validity.badInput) set(field.type === "checkbox" ? (field.checked ? "True" : "False") : field.value);
   });
   const reset = button("link small", () => set(""), "Reset");
   reset.ariaLabel = `Reset ${name}`;
-  const show = (/** @type {Parameter} */ { value }) => {
+  let latest = written;
+  const redraw = () => {
     const setting = current().settings[name];
-    const word = setting ?? value ?? written;
+    const word = setting ?? latest;
     reset.hidden = setting === undefined;
     field.checked = word === "True";
     if (document.activeElement !== field) setValue(field, word);
+  };
+  field.addEventListener("blur", redraw);
+  const show = (/** @type {Parameter} */ { value }) => {
+    latest = value ?? written;
+    redraw();
   };
   return { row: make("div", "parameter", make("label", "", make("code", "", name), field), reset), show };
 }

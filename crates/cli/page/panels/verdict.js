@@ -24,7 +24,8 @@ export function mountVerdict() {
     find("value-card", HTMLElement).hidden = reply.problem !== undefined || !reply.thermograph;
     if (reply.problem) {
       const invitation = make("p", "quiet", "Type a position, or select one in the table.");
-      return fill(region, field.value.trim() ? problemBox(reply.problem) : invitation);
+      const reminder = noStart.checked && make("p", "quiet small", "“skip start” is ticked, as it is after a move.");
+      return field.value.trim() ? fill(region, problemBox(reply.problem), reminder) : fill(region, invitation);
     }
     const reasons = make("details", "small", make("summary", "", "Why"), stepList(reply.steps));
     reasons.open = isExplained;

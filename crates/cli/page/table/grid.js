@@ -17,6 +17,7 @@ export class Grid {
     const bytes = new DataView(fromBase64(table.cells).buffer);
     this.codes = new Uint32Array(bytes.byteLength / 4).map((_, index) => bytes.getUint32(4 * index, true));
     this.ranged = table.axes.filter(({ length }) => length !== null);
+    this.fixed = table.axes.filter(({ length }) => length === null);
   }
 
   get isWrapped() {

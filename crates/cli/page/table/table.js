@@ -39,8 +39,9 @@ export function mountTable() {
   subscribe(({ draft, game }) => {
     setValue(ranges, draft.ranges);
     if (Number(wrap.value) !== draft.wrap) wrap.value = draft.wrap ? String(draft.wrap) : "";
-    // The position only shows what the arguments are, so selecting another leaves the table as it is.
-    if (!game || (!grid && !isFresh)) example = { position: draft.position, noStart: draft.noStart };
+    // The position shows what the arguments are, and gives those that have no range. Selecting a cell changes neither.
+    const isElsewhere = grid ? grid.fixed.length > 0 && grid.indexOf(draft.position) === null : !isFresh;
+    if (!game || isElsewhere) example = { position: draft.position, noStart: draft.noStart };
     if (game) query.ask({ ...gameOf(draft), ...example, ranges: draft.ranges }, isFresh ? 0 : RANGES_PAUSE);
     else query.cancel();
     if (!game) options = [];
@@ -64,11 +65,12 @@ export function markOptions(positions) {
 }
 
 /** @param {Grid} shown */
-function heading({ table, ranged }) {
+function heading({ table, ranged, fixed }) {
   const [down, across] = ranged.map(({ name }) => make("code", "", name));
   const tally = `; ${table.losing.toLocaleString("en")} of ${counted(table.count, "position")} losing`;
   const layout = across ? [down, " down, ", across, " across"] : [down, " in rows"];
-  return make("p", "quiet small tally", make("span", "", ...layout, tally), badge("computed"));
+  const held = fixed.flatMap(({ name, first }) => [", ", make("code", "", `${name} = ${shortened(first)}`)]);
+  return make("p", "quiet small tally", make("span", "", ...layout, ...held, tally), badge("computed"));
 }
 
 function selection() {

@@ -206,7 +206,8 @@ impl Value {
         self.repr_within(60)
     }
 
-    fn repr_within(&self, limit: usize) -> String {
+    /// Its text, cut short after about `limit` bytes.
+    pub fn repr_within(&self, limit: usize) -> String {
         let budget = Budget::unlimited();
         let mut printer = Printer { limit, ..Printer::new(&budget) };
         let printed = printer.repr(self, 0);

@@ -33,5 +33,5 @@ pub fn describe(input: Input<'_>, budget: &Budget) -> Result<Json, Stop> {
 }
 
 fn spelling(value: &Value) -> Option<String> {
-    Some(value.to_string()).filter(|text| text.len() <= LONGEST_PARAMETER)
+    Some(value.repr_within(2 * LONGEST_PARAMETER)).filter(|text| text.len() <= LONGEST_PARAMETER)
 }
