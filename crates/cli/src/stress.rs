@@ -152,7 +152,7 @@ fn batches(mut cases: &[Case], is_single: bool) -> impl Iterator<Item = &[Case]>
 }
 
 fn first_fault(args: &Args, examiner: &Examiner, cases: &[Case]) -> Result<Option<Fault>, Failure> {
-    let tester = Tester { command: &args.command, timeout: args.timeout, examiner };
+    let tester = Tester { command: &args.command, timeout: args.timeout, examiner, has_warned: false.into() };
     batches(cases, args.single).find_map(|batch| tester.first_fault(batch).transpose()).transpose()
 }
 

@@ -91,6 +91,11 @@ impl Judge {
         Ok(case.into_answer(study))
     }
 
+    /// Whether the rules refuse the position typed as `typed`, as far as `budget` can tell.
+    pub fn refuses(&self, typed: &Sum<Vec<Value>>, budget: &Budget) -> bool {
+        matches!(self.study.build(typed, budget), Err(Stop::Error(_)))
+    }
+
     /// Judges the whole game. `example`, one typed part, shows what its positions look like.
     pub fn judge(&mut self, example: Option<Vec<Value>>, budget: &Budget) -> Result<Judgement, Stop> {
         judgement::judge(&mut self.study, example, budget)

@@ -1,5 +1,6 @@
 //! Finds the first test that a program gets wrong, and says how.
 
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::io::Write;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use grundy_core::{Nat, text};
 use grundy_export::{Case, Examiner};
 
 use super::process::{self, End};
-use crate::failure::{Failure, Status};
+use crate::failure::{self, Failure, Status};
 use crate::style;
 
 /// A program that prints this much more than is expected will never stop.
@@ -19,6 +20,8 @@ pub struct Tester<'a> {
     pub command: &'a [OsString],
     pub timeout: Duration,
     pub examiner: &'a Examiner,
+    /// Whether the user has been told that a run was too slow and was split.
+    pub has_warned: Cell<bool>,
 }
 
 /// A run that went wrong.
@@ -67,9 +70,15 @@ impl Tester<'_> {
         let smaller =
             [first, second].into_iter().find_map(|half| self.first_fault(half).transpose()).transpose()?;
         // A program that has time for either half is only slow, unless two tests are already too many.
-        Ok(smaller.or(Some(fault).filter(|fault| {
-            !matches!(fault.kind, Kind::Hang(_)) || cases.len() == 2 && fault.printed.len() == 1
-        })))
+        let is_slow = matches!(fault.kind, Kind::Hang(_)) && !(cases.len() == 2 && fault.printed.len() == 1);
+        if is_slow && smaller.is_none() && !self.has_warned.replace(true) {
+            failure::warn(&format!(
+                "the program was still running after {} s on {}, but had time for each half of them",
+                self.timeout.as_secs_f64(),
+                text::counted(cases.len(), "test")
+            ));
+        }
+        Ok(smaller.or((!is_slow).then_some(fault)))
     }
 
     fn fault(&self, cases: &[Case]) -> Result<Option<Fault>, Failure> {

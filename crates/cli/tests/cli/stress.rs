@@ -147,3 +147,17 @@ fn a_conjecture_is_never_used_as_an_answer() {
     let run = stress(&corpus_game("classics/nim_piles"), "game.py --where len(piles)==2", answer);
     assert!(run.status == 0 && run.out.contains("no certain answer"), "{}", run.out);
 }
+
+#[test]
+fn an_overflow_is_caught_where_few_positions_are_legal() {
+    let folder =
+        game("def moves(n):\n    assert n % 10 == 0\n    return [n - k for k in (10, 20) if k <= n]\n");
+    let run = stress(&folder, "game.py", "'first' if numbers[0] % 2**32 % 30 else 'second'");
+    assert!(failing_input(&run, WRONG).parse::<u64>().unwrap() >= 1 << 32);
+}
+
+#[test]
+fn parameters_keep_within_the_largest_number() {
+    let answer = "'first' if numbers[0] % (numbers[1] + 1) and max(numbers) <= 6 else 'second'";
+    assert_eq!(stress(&game(""), "bash --read M --max 6", answer).status, 0);
+}

@@ -6,11 +6,14 @@ use grundy_core::int::ops::BitTest;
 use grundy_core::{Budget, Int, Nat};
 use grundy_rules::Value;
 
-use super::{Case, Draft, Examiner, STEPS, distinct};
+use super::{Case, Draft, Examiner, STEPS, distinct, within};
 use crate::oracle::numbers;
 
-/// The positions of one size that are tried before it is given up on. Some may be illegal.
+/// The positions of one size that are tried before it is given up on.
 const PROBES: usize = 6;
+/// How often a position is drawn again while it is illegal, and the steps for finding that out.
+const REDRAWS: usize = 60;
+const LEGALITY_STEPS: u64 = 10_000;
 /// The most winning moves that are followed, and the most steps down, in looking for a losing position.
 const MOST_HOPS: usize = 100;
 /// How many positions in a row may fail to be steered, and how many in all may go unanswered, before giving up.
@@ -58,7 +61,7 @@ impl Examiner {
             } else {
                 &most >> self.random.usize(0..=most.bit_len() * 5 / 6)
             };
-            let mut draft = self.draft(settings[turn / 2 % SETTINGS].clone(), &most);
+            let mut draft = self.legal_draft(&settings[turn / 2 % SETTINGS], &most, false, budget);
             if !self.is_in_scope(&draft, budget) {
                 continue;
             }
@@ -96,13 +99,7 @@ impl Examiner {
             let next = ((&reached + 2u8) << (1 + reached.bit_len() / 4)).min(top.clone());
             let mut probe = |_| {
                 let setting = self.setting(&next);
-                let mut draft = self.draft(setting, &next);
-                // What is certain of a size must not rest on a sample that happens to be small.
-                if !self.shape.is_word() {
-                    draft.parts.iter_mut().flatten().for_each(|number| {
-                        *number = (&*number).max(&(Int::from(next.clone()) - &*number)).clone()
-                    });
-                }
+                let draft = self.legal_draft(&setting, &next, true, budget);
                 self.case(&draft, budget).is_some()
             };
             if budget.check().is_err() || !(0..PROBES).any(&mut probe) {
@@ -111,6 +108,28 @@ impl Examiner {
             reached = next;
         }
         reached
+    }
+
+    /// A position up to `most`, legal if a few draws find one. What is certain of a size must not rest on a sample
+    /// that happens to be small, so `is_lifted` puts every number in the upper half, or failing that the first.
+    fn legal_draft(&mut self, setting: &[Vec<Int>], most: &Nat, is_lifted: bool, budget: &Budget) -> Draft {
+        let mut draw = 0;
+        loop {
+            draw += 1;
+            let mut draft = self.draft(setting.to_vec(), most);
+            let numbers = draft.parts.iter_mut().flatten().filter(|_| is_lifted && !self.shape.is_word());
+            for number in numbers.take(if 2 * draw <= REDRAWS { usize::MAX } else { 1 }) {
+                *number = (&*number).max(&(Int::from(most.clone()) - &*number)).clone();
+            }
+            let (typed, budget) = (self.shape.typed(&draft.parts), budget.with_steps(LEGALITY_STEPS));
+            let is_wanted = self.meets_condition(&draft, &budget);
+            if draw == REDRAWS
+                || is_wanted
+                    && self.oracle(setting, &budget).is_none_or(|it| !it.judge.refuses(&typed, &budget))
+            {
+                return draft;
+            }
+        }
     }
 
     fn undecided(&self) -> usize {
@@ -126,7 +145,9 @@ impl Examiner {
     fn setting(&mut self, most: &Nat) -> Vec<Vec<Int>> {
         let lists: Vec<bool> = self.reading.parameters.iter().map(|parameter| parameter.is_list).collect();
         let mut value = |is_list: bool| match is_list {
-            true => distinct((0..self.random.usize(1..6)).map(|_| self.random.u8(1..=100).into())),
+            true => {
+                distinct((0..self.random.usize(1..6)).map(|_| within(self.random.u8(1..=100), &self.scope)))
+            }
             false => {
                 let most = most >> self.random.usize(0..=most.bit_len());
                 vec![self.number(&most).clamp(Int::ONE, Int::from(most).max(Int::ONE))]

@@ -18,7 +18,7 @@ use crate::oracle::{Oracle, numbers, reloaded};
 use crate::{Form, Print, share};
 
 /// The small values of a parameter that is read.
-const SETTINGS: [i64; 6] = [1, 2, 3, 4, 5, 8];
+const SETTINGS: [u8; 6] = [1, 2, 3, 4, 5, 8];
 /// The steps for answering one test.
 const STEPS: u64 = 20_000_000;
 
@@ -166,8 +166,8 @@ impl Examiner {
         let parameters = &self.reading.parameters;
         let mut setting = |turn: usize| {
             let value = |(index, parameter): (usize, &Parameter)| match parameter.is_list {
-                true => distinct((0..=turn / 2).map(|_| self.random.u8(1..10).into())),
-                false => vec![SETTINGS[(turn + index * (turn + 1)) % SETTINGS.len()].into()],
+                true => distinct((0..=turn / 2).map(|_| within(self.random.u8(1..10), &self.scope))),
+                false => vec![within(SETTINGS[(turn + index * (turn + 1)) % SETTINGS.len()], &self.scope)],
             };
             parameters.iter().enumerate().map(value).collect()
         };
@@ -278,6 +278,11 @@ impl Examiner {
         }
         text + "\n"
     }
+}
+
+/// A parameter's number, no larger than a position's may be.
+fn within(number: u8, scope: &Scope) -> Int {
+    Nat::from(number).min(scope.max.clone()).max(Nat::ONE).into()
 }
 
 fn distinct(numbers: impl Iterator<Item = Int>) -> Vec<Int> {

@@ -219,3 +219,15 @@ fn a_recurrence_and_a_saltus_give_moves_in_a_sum() {
         assert_eq!(solve(&mut judge, reply).winner.unwrap().value, Winner::Second, "{reply}");
     }
 }
+
+#[test]
+fn a_law_with_draws_is_conjectured_for_every_heap() {
+    let rules = "def outcome(n):\n if n == 0: return 'draw'\ndef moves(n):\n return [n - k for k in (2, 3) if k <= n]";
+    let (mut judge, mut plain) = (load(rules, DISCOVERY), load(rules, SEARCH));
+    let claim = theorem(&mut judge).unwrap();
+    assert!(claim.certainty == Certainty::Conjectured && claim.statement.starts_with("n loses"), "{claim:?}");
+    for offset in 0..5 {
+        let near = verdict(&solve(&mut plain, &format!("100+{offset}"))).unwrap().0;
+        assert_eq!(verdict(&solve(&mut judge, &format!("10^18+{offset}"))).unwrap().0, near);
+    }
+}

@@ -1,6 +1,6 @@
 //! Takes guesses to the provers.
 
-use grundy_core::{Budget, Game, Int, Stop, for_each_move, lattice};
+use grundy_core::{Budget, Game, Int, Outcome, Stop, for_each_move, lattice};
 use grundy_logic::{
     Failure, Flaw, Formula, Law, Relation, Term, Terminates, Theorem, closed_on, prove,
     prove_periodic_values, prove_periodic_winners, terminates,
@@ -91,9 +91,21 @@ pub(super) fn attempt(
     };
     match result {
         Ok(theorem) => Attempt::Proved(Box::new(theorem)),
+        Err(Failure::Refuted(found))
+            if goal == Goal::Winners && is_drawn(ends, guess, &found.position, budget) =>
+        {
+            Attempt::Open("the provers know only wins and losses, and this game has draws".to_owned())
+        }
         Err(Failure::Refuted(counterexample)) => Attempt::Refuted(counterexample.position),
         Err(failure) => Attempt::Open(obstacle(subject, &failure)),
     }
+}
+
+/// Whether the rules have draws, and a guess of the winners says that `point` is one.
+fn is_drawn(ends: &Terminates, guess: &Guess, point: &[Int], budget: &Budget) -> bool {
+    let mut endings = ends.closed().relation().endings.iter();
+    endings.any(|(ending, _)| ending.for_mover(None) == Some(Outcome::Draw))
+        && guess.value(point, budget).is_ok_and(|code| code == Some(Int::from(2)))
 }
 
 /// How many values a periodic guess lists.
