@@ -142,9 +142,9 @@ fn saved_tests_are_right_and_half_of_the_large_are_near_a_loss() {
 
 #[test]
 fn a_conjecture_is_never_used_as_an_answer() {
-    // These rules only seem to be Nim, so a program that is wrong beyond search is not accused.
-    let answer = "'first' if xor(numbers) or max(numbers) > 10**6 else 'second'";
-    let run = stress(&corpus_game("classics/nim_piles"), "game.py --where len(piles)==2", answer);
+    // These rules only seem to be the prime power game, so a program that is wrong beyond search is not accused.
+    let answer = "'first' if numbers[0] % 6 or numbers[0] > 10**8 else 'second'";
+    let run = stress(&corpus_game("classics/prime_power_take"), "game.py --cases 60 --time-limit 3", answer);
     assert!(run.status == 0 && run.out.contains("no certain answer"), "{}", run.out);
 }
 

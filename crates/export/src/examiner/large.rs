@@ -61,10 +61,8 @@ impl Examiner {
             } else {
                 &most >> self.random.usize(0..=most.bit_len() * 5 / 6)
             };
-            let mut draft = self.legal_draft(&settings[turn / 2 % SETTINGS], &most, false, budget);
-            if !self.is_in_scope(&draft, budget) {
-                continue;
-            }
+            let draft = self.legal_draft(&settings[turn / 2 % SETTINGS], &most, false, budget);
+            let Some(mut draft) = draft.filter(|draft| self.is_in_scope(draft, budget)) else { continue };
             if is_steered {
                 strays += 1;
                 let Some(losing) = self.losing_near(&draft, budget) else { continue };
@@ -94,42 +92,45 @@ impl Examiner {
         } else {
             self.scope.max.clone()
         };
-        let mut reached = self.scope.min.clone();
-        while reached < top {
-            let next = ((&reached + 2u8) << (1 + reached.bit_len() / 4)).min(top.clone());
-            let mut probe = |_| {
-                let setting = self.setting(&next);
-                let draft = self.legal_draft(&setting, &next, true, budget);
-                self.case(&draft, budget).is_some()
+        let (mut reached, mut size) = (self.scope.min.clone(), self.scope.min.clone());
+        while size < top && budget.check().is_ok() {
+            size = ((&size + 2u8) << (1 + size.bit_len() / 4)).min(top.clone());
+            let mut is_any_legal = false;
+            let probe = |_| {
+                let setting = self.setting(&size);
+                let draft = self.legal_draft(&setting, &size, true, budget);
+                is_any_legal |= draft.is_some();
+                draft.is_some_and(|draft| self.case(&draft, budget).is_some())
             };
-            if budget.check().is_err() || !(0..PROBES).any(&mut probe) {
+            if (0..PROBES).any(probe) {
+                reached = size.clone();
+            } else if is_any_legal {
                 break;
             }
-            reached = next;
         }
         reached
     }
 
-    /// A position up to `most`, legal if a few draws find one. What is certain of a size must not rest on a sample
+    /// A legal position up to `most`, if a few draws find one. What is certain of a size must not rest on a sample
     /// that happens to be small, so `is_lifted` puts every number in the upper half, or failing that the first.
-    fn legal_draft(&mut self, setting: &[Vec<Int>], most: &Nat, is_lifted: bool, budget: &Budget) -> Draft {
-        let mut draw = 0;
-        loop {
-            draw += 1;
+    fn legal_draft(
+        &mut self,
+        setting: &[Vec<Int>],
+        most: &Nat,
+        is_lifted: bool,
+        budget: &Budget,
+    ) -> Option<Draft> {
+        (0..REDRAWS).find_map(|draw| {
             let mut draft = self.draft(setting.to_vec(), most);
             let numbers = draft.parts.iter_mut().flatten().filter(|_| is_lifted && !self.shape.is_word());
-            for number in numbers.take(if 2 * draw <= REDRAWS { usize::MAX } else { 1 }) {
+            for number in numbers.take(if 2 * draw < REDRAWS { usize::MAX } else { 1 }) {
                 *number = (&*number).max(&(Int::from(most.clone()) - &*number)).clone();
             }
-            let (typed, budget) = (self.shape.typed(&draft.parts), budget.with_steps(LEGALITY_STEPS));
-            let is_wanted = self.meets_condition(&draft, &budget);
-            if draw == REDRAWS
-                || is_wanted
-                    && self.oracle(setting, &budget).is_none_or(|it| !it.judge.refuses(&typed, &budget))
-            {
-                return draft;
-            }
-        }
+            let (typed, glance) = (self.shape.typed(&draft.parts), budget.with_steps(LEGALITY_STEPS));
+            (self.meets_condition(&draft, budget)
+                && !self.oracle(setting, budget)?.judge.refuses(&typed, &glance))
+            .then_some(draft)
+        })
     }
 
     fn undecided(&self) -> usize {

@@ -40,7 +40,7 @@ impl<'a> Body<'a> {
         let mut body = Body { writer, function, declared, hoisted: BTreeMap::new(), text: String::new() };
         body.block(&function.body, 1);
         let mut text = function.comment.as_ref().map(|text| comment(text, "", language)).unwrap_or_default();
-        if language == Rust && !body.hoisted.is_empty() {
+        if language == Rust && (!body.hoisted.is_empty() || body.replaces_an_empty_list()) {
             text += "#[allow(unused_assignments)]\n";
         }
         text += &body.heading();
@@ -57,6 +57,13 @@ impl<'a> Body<'a> {
             text += &format!("{INDENT}{} = {empty};\n", body.declaration(name, of, true));
         }
         (text + &body.text + if language == Python { "" } else { "}" }).trim_end().to_owned()
+    }
+
+    fn replaces_an_empty_list(&self) -> bool {
+        let lines = self.text.lines();
+        let mut lists = lines
+            .filter_map(|line| line.trim().strip_prefix("let mut ")?.strip_suffix(" = Vec::<Int>::new();"));
+        lists.any(|name| self.text.contains(&format!("{INDENT}{name} = ")))
     }
 
     fn heading(&self) -> String {
