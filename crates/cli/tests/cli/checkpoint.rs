@@ -78,3 +78,14 @@ fn a_file_of_format_1_opens() {
     assert!(resumed.err.contains("1,001 heaps"), "{}", resumed.err);
     assert_eq!(resumed.out, summary(&folder, "octal:0.007 0..3000"));
 }
+
+#[test]
+fn a_space_at_the_end_of_a_line_of_text_makes_other_rules() {
+    let rules = |space| {
+        format!("text = '''{space}\n'''\ndef moves(n):\n    return range(max(n - len(text), 0), n)\n")
+    };
+    let (folder, words) = (game(rules("")), "table game.py 0..50 --summary --checkpoint saved");
+    assert_eq!(folder.run(words).status, 0);
+    folder.write("game.py", rules(" "));
+    folder.run(words).assert_fails(2, &["other rules"]);
+}
